@@ -1,0 +1,252 @@
+#include "options.h"
+
+#include <float.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "support.h"
+
+static const char USAGE[] = "Usage: mizzle-harness FILE.ply ... [OPTIONS]\n"
+                            "Draws particles with Mizzle. Several files are a sequence, one a frame.\n"
+                            "\n"
+                            "Look\n"
+                            "  --draw MODE           fluid (default), ellipsoids or spheres\n"
+                            "  --radius R            overrides the files' radius\n"
+                            "  --radius-scale S      drawn size, in radii\n"
+                            "  --color R,G,B[,A]     the look's colour, linear\n"
+                            "  --smoothing S         the fluid's smoothing; 0 turns it off\n"
+                            "  --no-culling          draws hidden particles too\n"
+                            "Scene and camera (right-handed, +Y up; frames the particles unless told otherwise)\n"
+                            "  --scene NAME          default, empty or wall; --list-scenes names them\n"
+                            "  --size WxH            default 1280x720\n"
+                            "  --eye X,Y,Z  --target X,Y,Z\n"
+                            "  --fov DEG             whole vertical angle, default 40\n"
+                            "  --ortho HEIGHT        orthographic, whole vertical height\n"
+                            "  --near Z  --reversed-z\n"
+                            "Frames and output\n"
+                            "  --frames N            default: one a file; the last file holds\n"
+                            "  --fps HZ  --seed N    the clock (default 60) and the seed of random effects\n"
+                            "  --out FILE.png        saves the last frame\n"
+                            "  --dump NAME=FILE.pfm  depth, normal, thickness or color; may repeat\n"
+                            "  --stats               prints timings and counts as one line of JSON\n"
+                            "  --window              drag to orbit, wheel to zoom, Escape to close\n"
+                            "Vulkan\n"
+                            "  --device N            the Nth physical device, from 0\n"
+                            "  --features none|all   Vulkan 1.1 with no feature (default), or all that the device has\n"
+                            "  --validate            Khronos validation with synchronization checks\n";
+
+static const char *const SCENE_NAMES[] = {"default", "empty", "wall", NULL};
+static const char *const DRAW_NAMES[] = {"fluid", "ellipsoids", "spheres", NULL};
+static const char *const DUMP_NAMES[] = {"depth", "normal", "thickness", "color", NULL};
+static const char *const FEATURE_NAMES[] = {"none", "all", NULL};
+
+/* The arguments still to be read, and the option in hand. */
+typedef struct {
+    char **rest;
+    const char *name;
+    const char *attached_value; /* from --name=value */
+    const char *value;
+} Parser;
+
+static bool is(const Parser *parser, const char *name) { return strcmp(parser->name, name) == 0; }
+
+static const char *take_text(Parser *parser) {
+    parser->value = parser->attached_value;
+    parser->attached_value = NULL;
+    if (!parser->value && *parser->rest && strncmp(*parser->rest, "--", 2) != 0) parser->value = *parser->rest++;
+    if (!parser->value || !*parser->value) fail("%s needs a value; see --help", parser->name);
+    return parser->value;
+}
+
+static _Noreturn void refuse_value(const Parser *parser, const char *expected) {
+    fail("%s: expected %s, not '%s'", parser->name, expected, parser->value);
+}
+
+static _Noreturn void refuse_unavailable(const char *name, const char *value) {
+    fail("%s%s%s is not available in this version", name, *value ? " " : "", value);
+}
+
+/* Takes up to `most` finite numbers with `separator` between them. Returns how many, or 0 for anything else. */
+static int take_numbers(Parser *parser, char separator, double *numbers, int most) {
+    const char *text = take_text(parser);
+    for (int count = 0; count < most; count++) {
+        char *end;
+        /* strtod would read the size 0x10 as one hexadecimal number. */
+        numbers[count] = separator == 'x' ? (double)strtol(text, &end, 10) : strtod(text, &end);
+        if (end == text || !(fabs(numbers[count]) <= FLT_MAX)) return 0;
+        if (*end == '\0') return count + 1;
+        if (*end != separator) return 0;
+        text = end + 1;
+    }
+    return 0;
+}
+
+static double take_number(Parser *parser, double least, double most, const char *expected) {
+    double number;
+    if (!take_numbers(parser, ',', &number, 1) || number < least || number > most) refuse_value(parser, expected);
+    return number;
+}
+
+static double take_positive(Parser *parser) { return take_number(parser, FLT_MIN, FLT_MAX, "a number above 0"); }
+
+static uint32_t take_whole(Parser *parser, uint32_t least) {
+    const char *expected = least ? "a whole number from 1 to 4294967295" : "a whole number from 0 to 4294967295";
+    double number = take_number(parser, least, UINT32_MAX, expected);
+    if (number != floor(number)) refuse_value(parser, expected);
+    return (uint32_t)number;
+}
+
+static Vector take_point(Parser *parser) {
+    double numbers[3];
+    if (take_numbers(parser, ',', numbers, 3) != 3) refuse_value(parser, "X,Y,Z");
+    return (Vector){numbers[0], numbers[1], numbers[2]};
+}
+
+static void take_size(Parser *parser, Options *options) {
+    double sides[2];
+    if (take_numbers(parser, 'x', sides, 2) != 2 || fmin(sides[0], sides[1]) < 1 || fmax(sides[0], sides[1]) > 65536)
+        refuse_value(parser, "WIDTHxHEIGHT, each from 1 to 65536");
+    options->width = (uint32_t)sides[0];
+    options->height = (uint32_t)sides[1];
+}
+
+static void take_color(Parser *parser, Options *options) {
+    double color[4] = {0, 0, 0, 1};
+    if (take_numbers(parser, ',', color, 4) < 3 || color[3] > 1 ||
+        fmin(fmin(color[0], color[1]), fmin(color[2], color[3])) < 0)
+        refuse_value(parser, "R,G,B or R,G,B,A, none negative and A at most 1");
+    for (int channel = 0; channel < 4; channel++) options->color[channel] = (float)color[channel];
+    options->has_color = true;
+}
+
+/* The index in `names` of the first `length` characters of the value. */
+static int choose(const Parser *parser, size_t length, const char *const *names, const char *expected) {
+    for (int index = 0; names[index]; index++)
+        if (strlen(names[index]) == length && strncmp(parser->value, names[index], length) == 0) return index;
+    refuse_value(parser, expected);
+}
+
+static int take_choice(Parser *parser, const char *const *names, const char *expected) {
+    return choose(parser, strlen(take_text(parser)), names, expected);
+}
+
+static DrawMode take_draw_mode(Parser *parser) {
+    const char *mode = take_text(parser);
+    if (strcmp(mode, "simple-fluid") == 0 || strcmp(mode, "soft") == 0) refuse_unavailable(parser->name, mode);
+    return (DrawMode)choose(parser, strlen(mode), DRAW_NAMES, "fluid, ellipsoids or spheres");
+}
+
+static Dump take_dump(Parser *parser) {
+    const char *expected = "NAME=FILE.pfm, where NAME is depth, normal, thickness or color";
+    const char *text = take_text(parser), *equals = strchr(text, '=');
+    if (!equals || !equals[1]) refuse_value(parser, expected);
+    if (strncmp(text, "rain=", 5) == 0) refuse_unavailable(parser->name, "rain");
+    return (Dump){(DumpKind)choose(parser, (size_t)(equals - text), DUMP_NAMES, expected), equals + 1};
+}
+
+static bool parse_look_option(Parser *parser, Options *options) {
+    if (is(parser, "--draw")) options->draw = take_draw_mode(parser);
+    else if (is(parser, "--radius")) options->radius = take_positive(parser);
+    else if (is(parser, "--radius-scale")) options->radius_scale = take_positive(parser);
+    else if (is(parser, "--color")) take_color(parser, options);
+    else if (is(parser, "--no-culling")) options->no_culling = true;
+    else if (is(parser, "--smoothing")) {
+        options->smoothing = take_number(parser, 0, FLT_MAX, "a number from 0 up");
+        options->has_smoothing = true;
+    } else if (is(parser, "--rain") || is(parser, "--softness")) refuse_unavailable(parser->name, "");
+    else if (is(parser, "--anisotropy")) {
+        if (strcmp(take_text(parser), "auto") != 0) refuse_value(parser, "auto");
+        refuse_unavailable(parser->name, "auto");
+    } else return false;
+    return true;
+}
+
+static bool parse_camera_option(Parser *parser, Options *options) {
+    if (is(parser, "--size")) take_size(parser, options);
+    else if (is(parser, "--fov")) options->fov_degrees = take_number(parser, 0.001, 179, "degrees from 0.001 to 179");
+    else if (is(parser, "--ortho")) options->ortho_height = take_positive(parser);
+    else if (is(parser, "--near")) options->near = take_positive(parser);
+    else if (is(parser, "--reversed-z")) options->reversed_z = true;
+    else if (is(parser, "--eye")) {
+        options->eye = take_point(parser);
+        options->has_eye = true;
+    } else if (is(parser, "--target")) {
+        options->target = take_point(parser);
+        options->has_target = true;
+    } else return false;
+    return true;
+}
+
+static bool parse_run_option(Parser *parser, Options *options) {
+    if (is(parser, "--scene")) options->scene = (SceneKind)take_choice(parser, SCENE_NAMES, "default, empty or wall");
+    else if (is(parser, "--frames")) options->frames = take_whole(parser, 1);
+    else if (is(parser, "--fps")) options->fps = take_positive(parser);
+    else if (is(parser, "--seed")) options->seed = take_whole(parser, 0);
+    else if (is(parser, "--out")) options->picture_path = take_text(parser);
+    else if (is(parser, "--dump")) options->dumps[options->dump_count++] = take_dump(parser);
+    else if (is(parser, "--stats")) options->stats = true;
+    else if (is(parser, "--window")) options->window = true;
+    else if (is(parser, "--device")) options->device = take_whole(parser, 0);
+    else if (is(parser, "--features")) options->all_features = take_choice(parser, FEATURE_NAMES, "none or all");
+    else if (is(parser, "--validate")) options->validate = true;
+    else return false;
+    return true;
+}
+
+static void parse_option(Parser *parser, Options *options) {
+    if (is(parser, "--help") || is(parser, "-h")) {
+        fputs(USAGE, stdout);
+        exit(EXIT_SUCCESS);
+    }
+    if (is(parser, "--list-scenes")) {
+        for (const char *const *name = SCENE_NAMES; *name; name++) puts(*name);
+        exit(EXIT_SUCCESS);
+    }
+    if (!parse_look_option(parser, options) && !parse_camera_option(parser, options) &&
+        !parse_run_option(parser, options))
+        fail("unknown argument %s; see --help", parser->name);
+    if (parser->attached_value) fail("%s takes no value", parser->name);
+}
+
+Options options_parse(int argument_count, char **arguments) {
+    if (argument_count < 2) {
+        fputs(USAGE, stderr);
+        exit(EXIT_FAILURE);
+    }
+    Options options = {.width = 1280, .height = 720, .fps = 60, .device = -1};
+    options.files = allocate((size_t)argument_count, sizeof *options.files);
+    options.dumps = allocate((size_t)argument_count, sizeof *options.dumps);
+
+    for (Parser parser = {.rest = arguments + 1}; *parser.rest;) {
+        char *argument = *parser.rest++;
+        if (argument[0] != '-') {
+            options.files[options.file_count++] = argument;
+            continue;
+        }
+        char *equals = strchr(argument, '=');
+        if (equals) *equals = '\0';
+        parser.name = argument;
+        parser.attached_value = equals ? equals + 1 : NULL;
+        parse_option(&parser, &options);
+    }
+
+    if (options.fov_degrees && options.ortho_height) fail("--fov and --ortho exclude each other; give one");
+    if (options.has_eye && options.has_target && length(subtract(options.eye, options.target)) == 0)
+        fail("--eye and --target are the same point, so the camera has no direction");
+    if (options.has_smoothing && options.draw != DRAW_FLUID) fail("--smoothing needs --draw fluid");
+    if (!options.fov_degrees) options.fov_degrees = 40;
+    if (!options.frames && !options.window) options.frames = options.file_count ? options.file_count : 1;
+    return options;
+}
+
+void options_free(Options *options) {
+    free(options->files);
+    free(options->dumps);
+}
+
+bool options_want_dump(const Options *options, DumpKind kind) {
+    for (uint32_t index = 0; index < options->dump_count; index++)
+        if (options->dumps[index].kind == kind) return true;
+    return false;
+}

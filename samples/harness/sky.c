@@ -1,0 +1,130 @@
+#include "sky.h"
+
+#include <stdlib.h>
+
+#include "half.h"
+#include "support.h"
+
+enum { MIP_COUNT = 9, SIDE = 1 << (MIP_COUNT - 1), HARMONICS_SIDE = 16 };
+
+static const Vector SUN_DIRECTION = {-0.62, 0.74, -0.12};
+static const Vector SUN_COLOR = {0.98, 0.85, 0.66};
+static const Vector ZENITH = {0.07, 0.26, 0.68};
+static const Vector HORIZON = {0.66, 0.77, 0.90};
+static const Vector GROUND = {0.56, 0.54, 0.51}; /* the floor of stage.frag, averaged */
+
+static double smooth_step(double low, double high, double value) {
+    double share = clamp((value - low) / (high - low), 0, 1);
+    return share * share * (3 - 2 * share);
+}
+
+static double lattice_value(int x, int y) {
+    uint32_t hash = (uint32_t)x * 0x9E3779B1u ^ (uint32_t)y * 0x85EBCA77u;
+    hash = (hash ^ hash >> 15) * 0x2C1B3C6Du;
+    return (hash ^ hash >> 13) * 0x297A2D39u / 4294967296.0;
+}
+
+static double value_noise(double x, double y) {
+    int column = (int)floor(x), row = (int)floor(y);
+    double across = smooth_step(0, 1, x - column), along = smooth_step(0, 1, y - row);
+    double before = lattice_value(column, row) * (1 - across) + lattice_value(column + 1, row) * across;
+    double after = lattice_value(column, row + 1) * (1 - across) + lattice_value(column + 1, row + 1) * across;
+    return before * (1 - along) + after * along;
+}
+
+static double cloud_density(double x, double y) {
+    double density = 0, weight = 0.52;
+    for (int octave = 0; octave < 5; octave++, weight /= 2) {
+        density += weight * value_noise(x, y);
+        double turned = 1.6 * x + 1.2 * y + 7.3;
+        y = 1.6 * y - 1.2 * x + 3.1;
+        x = turned;
+    }
+    return density;
+}
+
+static Vector radiance(Vector direction) {
+    double height = direction.y;
+    if (height <= 0) return mix(HORIZON, GROUND, smooth_step(0, 0.2, -height));
+
+    Vector clear = mix(ZENITH, HORIZON, exp(-6 * height));
+    double from_sun = 1 - dot(direction, normalize(SUN_DIRECTION));
+    clear = add_scaled(clear, SUN_COLOR, 0.25 * exp(-6 * from_sun) * height + 1.5 * exp(-90 * from_sun));
+
+    /* A layer of cloud that curves down to the horizon: bright at its edges, grey where it is thick. */
+    double stretch = 2.2 / (height + 0.22);
+    double density = cloud_density(direction.x * stretch + 4, direction.z * stretch + 9);
+    Vector cloud = mix((Vector){1.35, 1.30, 1.24}, (Vector){0.72, 0.76, 0.85}, smooth_step(0.58, 0.85, density));
+    return mix(clear, cloud, smooth_step(0.50, 0.68, density) * smooth_step(0, 0.14, height));
+}
+
+/* The centre of a texel on the cube from -1 to 1, in Vulkan's order of faces. */
+static Vector texel_position(uint32_t side, uint32_t texel) {
+    double u = (texel % side + 0.5) * 2 / side - 1, v = (texel / side % side + 0.5) * 2 / side - 1;
+    const Vector faces[6] = {{1, -v, -u}, {-1, -v, u}, {u, 1, v}, {u, -1, -v}, {u, -v, 1}, {-u, -v, -1}};
+    return faces[texel / (side * side)];
+}
+
+/* Ramamoorthi and Hanrahan, "An Efficient Representation for Irradiance Environment Maps", 2001. */
+static void project_harmonics(const Vector *texels, uint32_t side, Vector ambient[9]) {
+    /* Each harmonic's squared normalisation times its band's share of the cosine lobe, times 4 pi. */
+    static const double WEIGHTS[9] = {1, 2, 2, 2, 15.0 / 4, 15.0 / 4, 5.0 / 16, 15.0 / 4, 15.0 / 16};
+    for (uint32_t texel = 0; texel < 6 * side * side; texel++) {
+        Vector position = texel_position(side, texel), unit = normalize(position);
+        double share_of_sphere = 1 / (PI * side * side * pow(length(position), 3));
+        double x = unit.x, y = unit.y, z = unit.z;
+        const double basis[9] = {1, y, z, x, x * y, y * z, 3 * z * z - 1, x * z, x * x - y * y};
+        for (int term = 0; term < 9; term++)
+            ambient[term] = add_scaled(ambient[term], texels[texel], WEIGHTS[term] * basis[term] * share_of_sphere);
+    }
+}
+
+/* Replaces six faces by their next mip. */
+static void halve(Vector *texels, uint32_t side) {
+    for (uint32_t row = 0; row < 6 * side; row += 2) {
+        for (uint32_t column = 0; column < side; column += 2) {
+            const Vector *corner = &texels[row * side + column];
+            Vector sum = add(add(corner[0], corner[1]), add(corner[side], corner[side + 1]));
+            texels[row / 2 * (side / 2) + column / 2] = scale(sum, 0.25);
+        }
+    }
+}
+
+static void store_halves(uint16_t (*halves)[4], const Vector *texels, uint32_t count) {
+    for (uint32_t texel = 0; texel < count; texel++) {
+        float color[4] = {0, 0, 0, 1};
+        store_floats(color, texels[texel]);
+        for (int channel = 0; channel < 4; channel++) halves[texel][channel] = half_from_float(color[channel]);
+    }
+}
+
+Sky sky_create(const Gpu *gpu) {
+    Sky sky = {.cube = image_create_cube(gpu, VK_FORMAT_R16G16B16A16_SFLOAT, SIDE, MIP_COUNT),
+               .sun_direction = normalize(SUN_DIRECTION),
+               .sun_color = SUN_COLOR};
+    Vector *texels = allocate(6 * SIDE * SIDE, sizeof *texels);
+    for (uint32_t texel = 0; texel < 6 * SIDE * SIDE; texel++)
+        texels[texel] = radiance(normalize(texel_position(SIDE, texel)));
+
+    uint16_t(*halves)[4];
+    Buffer staging = buffer_create(gpu, 6 * SIDE * SIDE * sizeof *halves * 4 / 3, VK_BUFFER_USAGE_TRANSFER_SRC_BIT);
+    halves = staging.data;
+    VkBufferImageCopy regions[MIP_COUNT];
+    for (uint32_t mip = 0, side = SIDE, start = 0; mip < MIP_COUNT; mip++, start += 6 * side * side, side /= 2) {
+        regions[mip] = (VkBufferImageCopy){.bufferOffset = start * sizeof *halves,
+                                           .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, mip, 0, 6},
+                                           .imageExtent = {side, side, 1}};
+        store_halves(halves + start, texels, 6 * side * side);
+        if (side == HARMONICS_SIDE) project_harmonics(texels, side, sky.ambient);
+        if (side > 1) halve(texels, side);
+    }
+    free(texels);
+
+    VkCommandBuffer commands = gpu_begin_once(gpu);
+    image_transition(commands, &sky.cube, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+    vkCmdCopyBufferToImage(commands, staging.handle, sky.cube.handle, sky.cube.layout, MIP_COUNT, regions);
+    image_transition(commands, &sky.cube, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
+    gpu_finish_once(gpu, commands);
+    buffer_destroy(gpu, &staging);
+    return sky;
+}

@@ -87,6 +87,7 @@ static uint64_t draw_frames(Harness *harness) {
         if (options->window) swapchain_present(&harness->swapchain, renderer, commands);
         else renderer_submit(renderer, VK_NULL_HANDLE, VK_NULL_HANDLE);
         if (options->stats) finish_timed_frame(harness, start_time);
+        if (options->window) window_show_size(&harness->window, renderer->color.size);
     }
     renderer_finish(renderer);
     return frame;

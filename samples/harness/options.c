@@ -14,8 +14,8 @@ static const char USAGE[] = "Usage: mizzle-harness FILE.ply ... [OPTIONS]\n"
                             "  --draw MODE           fluid (default), ellipsoids or spheres\n"
                             "  --radius R            overrides the files' radius\n"
                             "  --radius-scale S      drawn size, in radii\n"
-                            "  --color R,G,B[,A]     the look's colour, linear\n"
-                            "  --smoothing S         the fluid's smoothing; 0 turns it off\n"
+                            "  --color R,G,B[,A]     linear; multiplies each particle's colour\n"
+                            "  --smoothing S         the fluid's blur, in drawn radii; 0 turns it off\n"
                             "  --no-culling          draws hidden particles too\n"
                             "Scene and camera (right-handed, +Y up; frames the particles unless told otherwise)\n"
                             "  --scene NAME          default, empty or wall; --list-scenes names them\n"
@@ -148,11 +148,12 @@ static Dump take_dump(Parser *parser) {
 static bool parse_look_option(Parser *parser, Options *options) {
     if (is(parser, "--draw")) options->draw = take_draw_mode(parser);
     else if (is(parser, "--radius")) options->radius = take_positive(parser);
-    else if (is(parser, "--radius-scale")) options->radius_scale = take_positive(parser);
+    else if (is(parser, "--radius-scale"))
+        options->radius_scale = take_number(parser, 0.01, 100, "a number from 0.01 to 100");
     else if (is(parser, "--color")) take_color(parser, options);
     else if (is(parser, "--no-culling")) options->no_culling = true;
     else if (is(parser, "--smoothing")) {
-        options->smoothing = take_number(parser, 0, FLT_MAX, "a number from 0 up");
+        options->smoothing = take_number(parser, 0, 8, "a number from 0 to 8");
         options->has_smoothing = true;
     } else if (is(parser, "--rain") || is(parser, "--softness")) refuse_unavailable(parser->name, "");
     else if (is(parser, "--anisotropy")) {

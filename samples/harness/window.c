@@ -2,6 +2,7 @@
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
+#include <stdio.h>
 
 #include "support.h"
 
@@ -74,4 +75,12 @@ bool window_poll(const Window *window) {
         if (size.width > 0 && size.height > 0) return true;
     }
     return false;
+}
+
+void window_show_size(Window *window, VkExtent2D size) {
+    if (size.width == window->size_in_title.width && size.height == window->size_in_title.height) return;
+    char title[32];
+    snprintf(title, sizeof title, "Mizzle %ux%u", size.width, size.height);
+    glfwSetWindowTitle(window->handle, title);
+    window->size_in_title = size;
 }

@@ -9,6 +9,7 @@ typedef struct {
     struct GLFWwindow *handle;
     Camera *camera;
     double cursor_x, cursor_y;
+    VkExtent2D size_in_title;
     const char *const *instance_extensions;
     uint32_t instance_extension_count;
 } Window;
@@ -22,3 +23,6 @@ bool window_poll(const Window *window);
 
 /* In pixels. */
 VkExtent2D window_size(const Window *window);
+
+/* Puts the size of the frame just drawn in the title. */
+void window_show_size(Window *window, VkExtent2D size);

@@ -1,0 +1,32 @@
+//! Every check that runs no test.
+
+use anyhow::{Result, ensure};
+use xshell::cmd;
+
+use crate::samples::WARNINGS;
+use crate::{Project, build_library, header, setup};
+
+pub fn run(project: &Project) -> Result<()> {
+    let shell = &project.shell;
+    setup::ensure(shell, &[setup::BUILD, setup::LINT])?;
+    cmd!(shell, "cargo fmt --all --check").run()?;
+    cmd!(shell, "cargo clippy --workspace --all-targets -- -D warnings").run()?;
+
+    header::check_current(project)?;
+    let header = header::PATH;
+    cmd!(shell, "cc -x c -std=c99 {WARNINGS...} -fsyntax-only {header}").run()?;
+    cmd!(shell, "c++ -x c++ -std=c++17 {WARNINGS...} -fsyntax-only {header}").run()?;
+
+    build_library(project)?;
+    check_exports(project)
+}
+
+fn check_exports(project: &Project) -> Result<()> {
+    let library = project.release("libmizzle.so");
+    let listing = cmd!(project.shell, "nm --dynamic --defined-only --portability {library}").read()?;
+    let symbols = listing.lines().filter_map(|line| line.split_whitespace().next());
+    let (own, foreign): (Vec<_>, Vec<_>) = symbols.partition(|symbol| symbol.starts_with("mizzle_"));
+    ensure!(foreign.is_empty(), "libmizzle.so exports more than mizzle_*: {}", foreign.join(", "));
+    ensure!(!own.is_empty(), "libmizzle.so exports nothing");
+    Ok(())
+}

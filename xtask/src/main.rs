@@ -1,0 +1,117 @@
+//! The project's commands: `cargo xtask TASK`.
+
+mod header;
+mod lint;
+mod samples;
+mod setup;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::{env, path};
+
+use anyhow::{Context, Result, bail};
+use xshell::{Shell, cmd};
+
+const USAGE: &str = "\
+Usage: cargo xtask TASK
+
+  demo         saves a picture of a breaking wave; further arguments go to the harness
+  build        builds the library, mizzle-harness and mizzle-minimal in target/release
+  test         runs the tests on lavapipe; further arguments go to cargo test
+  lint         checks formatting, clippy, the C header and the library's exports
+  header       writes include/mizzle.h
+
+On Debian and Ubuntu, each task first installs the packages that it lacks.";
+
+/// A camera that looks into the curl of the wave in `assets/dambreak_wave.ply`.
+const DEMO_CAMERA: [&str; 6] = ["--eye", "-1.35,1.3,3.1", "--target", "0.75,0.62,0", "--fov", "40"];
+
+/// The checkout, and a shell whose working directory is its root.
+pub struct Project {
+    shell: Shell,
+    target: PathBuf,
+}
+
+impl Project {
+    fn open() -> Result<Self> {
+        let manifest_directory = env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into());
+        let root = Path::new(&manifest_directory).parent().context("xtask is not inside the repository")?;
+        let target = path::absolute(env::var_os("CARGO_TARGET_DIR").map_or(root.join("target"), PathBuf::from))?;
+        let shell = Shell::new()?;
+        shell.change_dir(root);
+        shell.set_var("CARGO_TARGET_DIR", &target);
+        Ok(Self { shell, target })
+    }
+
+    /// A file in the release directory.
+    fn release(&self, name: &str) -> PathBuf {
+        self.target.join("release").join(name)
+    }
+
+    fn harness(&self) -> PathBuf {
+        self.release("mizzle-harness")
+    }
+}
+
+fn build_library(project: &Project) -> Result<()> {
+    Ok(cmd!(project.shell, "cargo build --release --package mizzle").run()?)
+}
+
+fn build(project: &Project) -> Result<()> {
+    setup::ensure(&project.shell, &[setup::BUILD])?;
+    build_library(project)?;
+    samples::build(project)
+}
+
+fn demo(project: &Project, arguments: &[String]) -> Result<()> {
+    setup::ensure(&project.shell, &[setup::BUILD, setup::DRAW])?;
+    build(project)?;
+    let harness = project.harness();
+    let own_picture = arguments.iter().any(|argument| argument.starts_with("--out"));
+    let picture = project.target.join("demo.png");
+    cmd!(project.shell, "{harness} assets/dambreak_wave.ply {DEMO_CAMERA...} --out {picture} {arguments...}").run()?;
+    if !own_picture {
+        println!("Saved {}", picture.display());
+    }
+    Ok(())
+}
+
+fn test(project: &Project, arguments: &[String]) -> Result<()> {
+    setup::ensure(&project.shell, &[setup::BUILD, setup::TEST])?;
+    build(project)?;
+    let lavapipe = setup::lavapipe().context("lavapipe's driver manifest is missing")?;
+    cmd!(project.shell, "cargo test --workspace {arguments...}")
+        .envs(setup::DRIVER_VARIABLES.map(|variable| (variable, &lavapipe)))
+        .env("MIZZLE_HARNESS", project.harness())
+        .run()?;
+    Ok(())
+}
+
+fn run(task: &str, arguments: &[String]) -> Result<()> {
+    let project = Project::open()?;
+    match (task, arguments) {
+        ("demo", _) => demo(&project, arguments),
+        ("test", _) => test(&project, arguments),
+        ("build", []) => build(&project),
+        ("lint", []) => lint::run(&project),
+        ("header", []) => header::write(&project),
+        ("build" | "lint" | "header", [extra, ..]) => bail!("{task} takes no arguments, but got '{extra}'"),
+        ("help" | "--help" | "-h", _) => {
+            println!("{USAGE}");
+            Ok(())
+        }
+        _ => bail!("unknown task '{task}'\n\n{USAGE}"),
+    }
+}
+
+fn main() -> ExitCode {
+    let mut arguments = env::args().skip(1);
+    let task = arguments.next().unwrap_or("help".into());
+    match run(&task, &arguments.collect::<Vec<_>>()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

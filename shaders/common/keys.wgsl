@@ -1,0 +1,33 @@
+// Depth as an integer for atomicMax: nearer is greater, and 0 is nothing. In a fluid's keys the lowest bits hold the
+// particle's drawn radius, which sets the width of the smoothing.
+
+import package::common::job::job;
+
+const RADIUS_CODES: u32 = 31u;
+
+// z must not be negative.
+fn depth_key(z: f32) -> u32 {
+    return ~(bitcast<u32>(z) & 0x7fffffffu);
+}
+
+fn key_depth(key: u32) -> f32 {
+    return bitcast<f32>(~key);
+}
+
+// No point of a shape that begins at z has a greater key, whatever the rounding.
+fn key_bound(z: f32) -> u32 {
+    return depth_key(max(z * 0.99998, 0.0)) | RADIUS_CODES;
+}
+
+fn radius_code(radius: f32) -> u32 {
+    return u32(clamp(log2(radius / job.least_radius) / max(job.radius_step, 1e-3) + 0.5, 0.0, f32(RADIUS_CODES)));
+}
+
+// A key's radius, from 0 for the job's least to 1 for its greatest.
+fn key_size(key: u32) -> f32 {
+    return f32(key & RADIUS_CODES) / f32(RADIUS_CODES);
+}
+
+fn size_radius(size: f32) -> f32 {
+    return job.least_radius * exp2(size * f32(RADIUS_CODES) * job.radius_step);
+}

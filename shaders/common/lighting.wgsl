@@ -1,0 +1,36 @@
+// The host's light, in the world and with the pre-exposure applied.
+
+struct LightBlock {
+    // From view space to the world. It may mirror.
+    to_world: mat3x3f,
+    direction: vec3f,
+    color: vec3f,
+    ambient: array<vec3f, 9>,
+    up: vec3f,
+    zenith: vec3f,
+    horizon: vec3f,
+    ground: vec3f,
+    environment_intensity: f32,
+}
+
+@group(0) @binding(12) var<uniform> light: LightBlock;
+
+fn ambient_light(n: vec3f) -> vec3f {
+    let linear = light.ambient[0] + light.ambient[1] * n.y + light.ambient[2] * n.z + light.ambient[3] * n.x;
+    let quadratic = light.ambient[4] * (n.x * n.y) + light.ambient[5] * (n.y * n.z) + light.ambient[7] * (n.x * n.z)
+        + light.ambient[6] * (3.0 * n.z * n.z - 1.0) + light.ambient[8] * (n.x * n.x - n.y * n.y);
+    return max(linear + quadratic, vec3f(0.0));
+}
+
+fn direct_light(n: vec3f) -> vec3f {
+    return light.color * max(dot(n, light.direction), 0.0);
+}
+
+// Roughness widens the horizon.
+fn plain_sky(direction: vec3f, roughness: f32) -> vec3f {
+    let height = dot(direction, light.up);
+    let haze = 1.0 - saturate(height);
+    let sky = mix(light.zenith, light.horizon, haze * haze * haze);
+    let blur = 0.04 + roughness * roughness;
+    return mix(light.ground, sky, smoothstep(-blur, blur, height + 0.04));
+}

@@ -1,0 +1,57 @@
+// Work that one pass finds for the next.
+//
+// Particles are queued by size: one of class n covers at most 2^n blocks and gets a thread for each. Class 0 has room
+// for every particle. Each other class has room for the job's budget of blocks; what passes that is thinned.
+
+import package::common::ellipsoid::Footprint;
+import package::common::job::job;
+
+// The greatest width of one thread's block, in pixels.
+const BLOCK: u32 = 16u;
+const CLASSES: u32 = 20u;
+
+struct Counters {
+    classes: array<atomic<u32>, CLASSES>,
+    tiles: atomic<u32>,
+    nodes: atomic<u32>,
+}
+
+// The part of one class that a splat draws.
+struct Span {
+    first: u32,
+    end: u32,
+    // The workgroups of this class and all before it.
+    groups: u32,
+}
+
+struct Batch {
+    spans: array<Span, CLASSES>,
+    tile_count: u32,
+    node_count: u32,
+}
+
+@group(0) @binding(6) var<storage, read_write> counters: Counters;
+@group(0) @binding(7) var<storage, read_write> queue: array<u32>;
+
+fn class_start(size_class: u32) -> u32 {
+    return job.block_budget >> size_class;
+}
+
+fn blocks_of(footprint: Footprint) -> vec2u {
+    return (vec2u(footprint.high - footprint.low) + BLOCK - 1u) / BLOCK;
+}
+
+fn enqueue(index: u32, footprint: Footprint) {
+    let blocks = blocks_of(footprint);
+    let count = blocks.x * blocks.y;
+    if count == 1u {
+        // Drivers merge a subgroup's additions to one fixed address.
+        queue[job.block_budget + atomicAdd(&counters.classes[0], 1u)] = index;
+    } else {
+        let size_class = min(firstLeadingBit(count - 1u) + 1u, CLASSES - 1u);
+        let place = atomicAdd(&counters.classes[size_class], 1u);
+        if place < class_start(size_class) {
+            queue[class_start(size_class) + place] = index;
+        }
+    }
+}

@@ -1,0 +1,173 @@
+// Fits each node's plane to the samples around it, and measures the open air beside it, which rounds the edges.
+// Lengths are in the node's drawn radii, from its cell's centre and its sample's depth.
+
+import package::fluid::surface::{
+    COLORED, Node, ONE_OF_TWO, ONLY_LAYER, belonging, foreshortening, q_per_unit, surface,
+    task_cell, unpack_sample,
+};
+import package::common::grid::{Grid, cell_index, grid_at};
+import package::common::job::{GROUP_SIZE, flip_depth, group_index, job, pixels_per_unit};
+import package::common::keys::size_radius;
+import package::common::particles::{pack_color, unpack_color};
+import package::common::scene::{SCENE_DEPTH, downsample, scene_z};
+import package::common::tiles::batch;
+
+@group(0) @binding(24) var<storage> samples: array<vec2u>;
+@group(0) @binding(25) var<storage> sample_colors: array<vec2u>;
+@group(0) @binding(26) var<storage> tasks: array<u32>;
+@group(0) @binding(27) var<storage, read_write> nodes: array<Node>;
+@group(0) @binding(28) var<storage, read_write> node_colors: array<vec2u>;
+
+// The kernel is (1 - d²)² out to this many deviations.
+const REACH: f32 = 3.2;
+const WIDEST_REACH: f32 = 5.5;
+
+// Weighted sums for a least-squares plane.
+struct Moments {
+    weight: f32,
+    first: vec3f,
+    // xx, xy and yy.
+    spread: vec3f,
+    // xz and yz.
+    rise: vec2f,
+}
+
+fn accumulate(moments: ptr<function, Moments>, point: vec3f, weight: f32) {
+    let weighted = point * weight;
+    (*moments).weight += weight;
+    (*moments).first += weighted;
+    (*moments).spread += weighted.xxy * point.xyy;
+    (*moments).rise += weighted.xy * point.z;
+}
+
+// The slope in x and y, and the depth at the origin. `stiffness` steadies the slope of a narrow set of points.
+fn solve(moments: Moments, stiffness: f32) -> vec3f {
+    let inverse = 1.0 / moments.weight;
+    let mean = moments.first * inverse;
+    let spread = moments.spread * inverse - mean.xxy * mean.xyy + vec3f(stiffness, 0.0, stiffness);
+    let rise = moments.rise * inverse - mean.xy * mean.z;
+    let slope = (spread.zx * rise - spread.y * rise.yx) / (spread.x * spread.z - spread.y * spread.y);
+    return vec3f(slope, mean.z - dot(slope, mean.xy));
+}
+
+struct Site {
+    grid: Grid,
+    cell: vec2i,
+    q: f32,
+    // A cell's width, and a unit of q, in drawn radii.
+    per_cell: f32,
+    per_q: f32,
+}
+
+// A sample's place, and its cover in w.
+fn load_point(site: Site, offset: vec2i, index: u32) -> vec4f {
+    let sample = unpack_sample(samples[index]);
+    let across = (vec2f(offset) + sample.position - 0.5) * site.per_cell;
+    return vec4f(across, clamp((sample.q - site.q) * site.per_q, -1e3, 1e3), sample.cover);
+}
+
+// A first plane from the nearest cells, which prefers samples at the node's own depth but follows a steep surface.
+fn rough_plane(site: Site, anchor: vec2f) -> vec3f {
+    var moments = Moments();
+    for (var i = 0; i < 9; i++) {
+        let row = (i * 11) >> 5u;
+        let offset = vec2i(i - 3 * row, row) - 1;
+        let first = 2u * cell_index(site.grid, site.cell + offset);
+        for (var index = first; index < first + 2u && samples[index].y != 0u; index++) {
+            let point = load_point(site, offset, index);
+            let cone = saturate(3.0 + 5.0 * distance(point.xy, anchor) - abs(point.z));
+            accumulate(&moments, point.xyz, point.w * cone / (1.0 + 0.25 * point.z * point.z));
+        }
+    }
+    return solve(moments, 0.05);
+}
+
+// Whether the scene hides the place where the plane would go on, so that nothing is known about it.
+fn is_hidden(site: Site, at: vec2f, plane: vec3f) -> bool {
+    let pixel = (vec2f(site.cell) + 0.5 + at / site.per_cell) * site.grid.cell;
+    if any(pixel >= vec2f(job.size)) {
+        return true;
+    }
+    if !SCENE_DEPTH {
+        return false;
+    }
+    let z = scene_z(clamp(vec2i(pixel * f32(downsample())), vec2i(0), job.viewport_size - 1));
+    return (flip_depth(z) - site.q) * site.per_q < dot(plane, vec3f(at, 1.0));
+}
+
+fn kernel(at: vec2f, inverse_reach: f32) -> f32 {
+    let falloff = saturate(1.0 - dot(at, at) * inverse_reach * inverse_reach);
+    return falloff * falloff;
+}
+
+@compute @workgroup_size(GROUP_SIZE)
+fn main(
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+    @builtin(local_invocation_index) thread: u32,
+) {
+    let n = group_index(group, groups) * GROUP_SIZE + thread;
+    if n >= batch.node_count {
+        return;
+    }
+    let packed = tasks[n];
+    let grid = grid_at(packed >> 28u);
+    let cell = task_cell(packed);
+    let slot = 2u * cell_index(grid, cell) + ((packed >> 26u) & 1u);
+    let own = unpack_sample(samples[slot]);
+    let z = flip_depth(own.q);
+    let radius = size_radius(own.size);
+    let site = Site(grid, cell, own.q, grid.cell / (radius * pixels_per_unit(z)), 1.0 / (radius * q_per_unit(z)));
+
+    let rough = rough_plane(site, (own.position - 0.5) * site.per_cell);
+    let across = foreshortening(rough.xy) / max(1.0, 0.4 * site.per_cell);
+    // The cells have blurred by their own width already.
+    let deviation = surface.smoothing / site.per_cell;
+    let reach = clamp(REACH * sqrt(max(deviation * deviation - 1.0 / 12.0, 0.0)), 1.8, WIDEST_REACH);
+    let inverse_reach = 1.0 / (reach * site.per_cell);
+
+    var moments = Moments();
+    accumulate(&moments, vec3f((own.position - 0.5) * site.per_cell, 0.0), 1e-4);
+    var color = vec4f(0.0);
+    var color_weight = 0.0;
+    var air = vec3f(0.0);
+    let rows = i32(reach);
+    for (var y = max(-rows, -cell.y); y <= min(rows, grid.size.y - 1 - cell.y); y++) {
+        let columns = i32(sqrt(max(reach * reach - f32(y * y), 0.0)));
+        for (var x = max(-columns, -cell.x); x <= min(columns, grid.size.x - 1 - cell.x); x++) {
+            let offset = vec2i(x, y);
+            let first = 2u * cell_index(grid, cell + offset);
+            // What neither this layer nor a nearer one covers: its area in z, and its first moment.
+            var open = vec3f(vec2f(offset) * site.per_cell, 1.0);
+            for (var index = first; index < first + 2u && samples[index].y != 0u; index++) {
+                let point = load_point(site, offset, index);
+                let behind = (point.z - dot(rough, vec3f(point.xy, 1.0))) * across;
+                let member = belonging(behind) * point.w;
+                let weight = member * kernel(point.xy, inverse_reach);
+                accumulate(&moments, point.xyz, weight);
+                open -= vec3f(point.xy, 1.0) * select(member, point.w, behind < 0.0);
+                if COLORED {
+                    let sharp = weight * kernel(point.xy, 1.5 * inverse_reach) + select(0.0, 1e-6, index == slot);
+                    color += sharp * unpack_color(sample_colors[index]);
+                    color_weight += sharp;
+                }
+            }
+            if open.z > 0.03 {
+                let at = clamp(open.xy / (open.z * site.per_cell), vec2f(offset) - 0.5, vec2f(offset) + 0.5) * site.per_cell;
+                if !is_hidden(site, at, rough) {
+                    air += vec3f(at * inverse_reach, 1.0) * (open.z * kernel(at, inverse_reach));
+                }
+            }
+        }
+    }
+    // The kernel's integral, in cells.
+    air /= 1.047 * reach * reach;
+
+    let plane = solve(moments, 0.004 + 0.4 * air.z * air.z);
+    let layers = select(ONLY_LAYER, ONE_OF_TWO, samples[slot | 1u].y != 0u);
+    let slope = pack2x16float(clamp(plane.xy, vec2f(-50.0), vec2f(50.0)));
+    nodes[slot] = Node(own.q + plane.z / site.per_q, slope, pack4x8snorm(vec4f(6.0 * air.xy, air.z, layers)));
+    if COLORED {
+        node_colors[slot] = pack_color(color / max(color_weight, 1e-12));
+    }
+}

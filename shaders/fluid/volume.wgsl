@@ -1,0 +1,66 @@
+// Thickness at a few writes a particle: each spreads its volume over four cells of a level whose cells are about as
+// wide as the particle. thickness.wgsl sums the levels.
+
+import package::common::grid::{BASE_LEVEL, BORDER, cell_index, cell_under, grid_at, job_level, level_within};
+import package::common::job::{job, pixels_per_unit, project};
+import package::common::keys::key_depth;
+import package::common::occlusion::dilated;
+import package::common::particles::{Particle, particle_color};
+
+// Whether colours multiply along the ray. `pigment` then sums volume times absorbance, for red, green and blue.
+override PIGMENT: bool;
+const DARKEST_ABSORBANCE: f32 = 8.0;
+
+@group(0) @binding(20) var<storage, read_write> volume: array<atomic<u32>>;
+@group(0) @binding(21) var<storage, read_write> pigment: array<atomic<u32>>;
+
+fn volume_level(level: u32) -> u32 {
+    return job_level(max(level, BASE_LEVEL) + job.thickness_bias);
+}
+
+fn deposit(particle: Particle, actor: u32, index: u32) {
+    let spacing = 2.0 * particle.radius;
+    let z = max(particle.centre.z, 0.5 * (particle.centre.z + particle.radius + job.near.x));
+    let width = spacing * pixels_per_unit(z);
+    let grid = grid_at(volume_level(level_within(width) + 1u));
+    let pixel = project(vec3f(particle.centre.xy, z));
+    let position = pixel / grid.cell - 0.5;
+    let front = max(particle.centre.z - particle.radius, job.near.x);
+    let border = f32(BORDER);
+    if !(z > front && all(position >= vec2f(-border)) && all(position < vec2f(grid.size) + border - 1.0)) {
+        return;
+    }
+    // The scene's farthest point nearby: a post in front must not thin the fluid beside it. Shading cuts each pixel's
+    // thickness at the scene exactly.
+    let scene = key_depth(dilated[cell_under(grid, pixel)].y);
+    let extent = min(particle.centre.z + particle.radius, scene) - front;
+    if extent <= 0.0 {
+        return;
+    }
+
+    // No particle adds more than its spacing, and the unit is chosen so that all of them together cannot overflow.
+    let share = min(width / grid.cell, 1.0);
+    let amount = min(extent, spacing) / job.thickness_unit * share * share;
+    let corner = floor(position);
+    let after = position - corner;
+    let before = 1.0 - after;
+    let amounts = amount * vec4f(before.x * before.y, after.x * before.y, before.x * after.y, after.x * after.y);
+    let cells = cell_index(grid, vec2i(corner)) + vec4u(0u, 1u, u32(grid.pitch), u32(grid.pitch) + 1u);
+    // Dithered rounding keeps the sum right where a particle is less than a count.
+    let dither = f32((index * 0x9e3779b9u) >> 8u) / 16777216.0;
+    let counts = vec4u(amounts + dither);
+    atomicAdd(&volume[cells.x], counts.x);
+    atomicAdd(&volume[cells.y], counts.y);
+    atomicAdd(&volume[cells.z], counts.z);
+    atomicAdd(&volume[cells.w], counts.w);
+
+    if PIGMENT {
+        let absorbance = saturate(-log(max(particle_color(actor, index).rgb, vec3f(1e-6))) / DARKEST_ABSORBANCE);
+        for (var i = 0; i < 4; i++) {
+            let tinted = vec3u(amounts[i] * absorbance + dither);
+            atomicAdd(&pigment[3u * cells[i]], tinted.r);
+            atomicAdd(&pigment[3u * cells[i] + 1u], tinted.g);
+            atomicAdd(&pigment[3u * cells[i] + 2u], tinted.b);
+        }
+    }
+}

@@ -1,0 +1,51 @@
+// Lights each pixel's nearest particle, once.
+
+import package::common::ellipsoid::{intersect, ray_at, to_unit_sphere};
+import package::common::job::{group_index, near_z, pixel_index};
+import package::common::keys::key_depth;
+import package::common::lighting::{ambient_light, direct_light, light};
+import package::common::particles::{actor_of, load_particle, particle_color};
+import package::common::scene::scene_z;
+import package::common::shaded::{NO_SURFACE, Shaded, store_shaded};
+import package::common::tiles::listed_pixel;
+
+@group(0) @binding(16) var<storage> keys: array<u32>;
+@group(0) @binding(17) var<storage> winners: array<u32>;
+
+fn shade(pixel: vec2i) -> Shaded {
+    let key = keys[pixel_index(pixel)];
+    let z = key_depth(key);
+    if key == 0u || z > scene_z(pixel) {
+        return NO_SURFACE;
+    }
+    let index = winners[pixel_index(pixel)];
+    let actor = actor_of(index);
+    let particle = load_particle(actor, index);
+    let to_unit = to_unit_sphere(particle);
+    let centre = vec2f(pixel) + 0.5;
+    let ray = ray_at(particle, to_unit, centre);
+    let hit = intersect(ray);
+
+    var normal = ray.origin + hit.front * ray.direction;
+    if !particle.circle {
+        // Past the near plane, the inside shows.
+        let inside = particle.centre.z + hit.front * particle.drawn_radius < near_z(centre);
+        normal = select(normal, -(ray.origin + hit.back * ray.direction), inside) * to_unit;
+    }
+    normal = normalize(light.to_world * normal);
+    let ambient = select(ambient_light(normal), light.ambient[0], particle.circle);
+    let color = particle_color(actor, index).rgb * (ambient + direct_light(normal));
+    return Shaded(vec4f(color, 1.0), z, normal, 0.0);
+}
+
+@compute @workgroup_size(8, 8)
+fn main(
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+    @builtin(local_invocation_id) thread: vec3u,
+) {
+    let pixel = listed_pixel(group_index(group, groups), thread.xy);
+    if pixel.x >= 0 {
+        store_shaded(pixel, shade(pixel));
+    }
+}

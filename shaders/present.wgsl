@@ -1,0 +1,77 @@
+// Draws the listed tiles into the host's images. It only copies, so targets need no storage usage, and a GPU with a
+// weak rasteriser loses little.
+
+import package::common::job::{argument, job, pixel_index, to_device_depth};
+import package::common::keys::key_depth;
+import package::common::tiles::{TILE, tile_corner};
+
+// Whether this draws one of the host's outputs, which the argument chooses, instead of the colour.
+override OUTPUT: bool;
+const SHOW_DEPTH: u32 = 1u;
+const SHOW_NORMAL: u32 = 2u;
+const SHOW_THICKNESS: u32 = 3u;
+
+@group(0) @binding(13) var shaded: texture_2d<f32>;
+@group(0) @binding(14) var shaded_depth: texture_2d<f32>;
+@group(0) @binding(15) var shaded_surface: texture_2d<f32>;
+@group(0) @binding(16) var<storage> keys: array<u32>;
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+    let corner = (vec2u(0x32u, 0x2cu) >> vec2u(index % 6u)) & vec2u(1u);
+    let pixel = min((tile_corner(index / 6u) + vec2i(corner * TILE)) * job.downsample, job.viewport_size);
+    let clip = vec2f(pixel) / vec2f(job.viewport_size) * 2.0 - 1.0;
+    return vec4f(clip.x, -clip.y, 0.0, 1.0);
+}
+
+fn viewport_pixel(position: vec4f) -> vec2i {
+    return vec2i(position.xy) - job.viewport_origin;
+}
+
+struct Fragment {
+    @location(0) value: vec4f,
+    @builtin(frag_depth) depth: f32,
+}
+
+fn at_depth(value: vec4f, pixel: vec2i, z: f32) -> Fragment {
+    return Fragment(value, to_device_depth((vec2f(pixel) + 0.5) / f32(job.downsample), z));
+}
+
+fn channel(pixel: vec2i) -> vec4f {
+    let color = textureLoad(shaded, pixel, 0);
+    if color.a < 0.0 {
+        discard;
+    }
+    if OUTPUT {
+        let surface = textureLoad(shaded_surface, pixel, 0);
+        let distance = textureLoad(shaded_depth, pixel, 0).x + job.z_offset;
+        switch argument {
+            case SHOW_DEPTH: { return vec4f(vec3f(distance), 1.0); }
+            case SHOW_NORMAL: { return vec4f(surface.xyz, 1.0); }
+            case SHOW_THICKNESS, default: { return vec4f(surface.www, 1.0); }
+        }
+    }
+    return color;
+}
+
+@fragment
+fn untested(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    return channel(viewport_pixel(position));
+}
+
+@fragment
+fn tested(@builtin(position) position: vec4f) -> Fragment {
+    let pixel = viewport_pixel(position);
+    return at_depth(channel(pixel), pixel, textureLoad(shaded_depth, pixel, 0).x);
+}
+
+// The particles' own depth, before any shading, and white.
+@fragment
+fn raw(@builtin(position) position: vec4f) -> Fragment {
+    let pixel = viewport_pixel(position);
+    let key = keys[pixel_index(pixel / job.downsample)];
+    if key == 0u {
+        discard;
+    }
+    return at_depth(vec4f(1.0), pixel, key_depth(key));
+}

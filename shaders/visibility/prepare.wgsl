@@ -1,0 +1,64 @@
+// Turns the counters into the sizes of indirect dispatches and draws. The argument says what the next splat draws.
+
+import package::common::job::{GROUPS_PER_ROW, GROUP_SIZE, argument, job};
+import package::common::queue::{Batch, CLASSES, Span, class_start, counters};
+import package::common::tiles::TILE;
+
+// The particles queued since the last batch, if there was one.
+const NEXT_BATCH: u32 = 0u;
+// Every particle, once the queue is complete.
+const WHOLE_QUEUE: u32 = 1u;
+// No splat follows.
+const NO_BATCH: u32 = 2u;
+
+struct Indirect {
+    splat: vec4u,
+    // A thread for each pixel of the viewport in the listed tiles.
+    pixels: vec4u,
+    // A workgroup for each listed tile.
+    tiles: vec4u,
+    nodes: vec4u,
+    // A quad for each listed tile.
+    quads: vec4u,
+}
+
+// Sums over all jobs of a record call.
+struct Counts {
+    drawn: u32,
+    thinned: u32,
+}
+
+@group(0) @binding(8) var<storage, read_write> batch: Batch;
+@group(0) @binding(16) var<storage, read_write> indirect: Indirect;
+@group(0) @binding(17) var<storage, read_write> counts: Counts;
+
+fn fold(groups: u32) -> vec4u {
+    let rows = groups / GROUPS_PER_ROW + 1u;
+    return vec4u((groups + rows - 1u) / rows, rows, 1u, 0u);
+}
+
+@compute @workgroup_size(1)
+fn main() {
+    if argument != NO_BATCH {
+        var groups = 0u;
+        for (var size_class = 0u; size_class < CLASSES; size_class++) {
+            let queued = atomicLoad(&counters.classes[size_class]);
+            let end = select(min(queued, class_start(size_class)), queued, size_class == 0u);
+            let first = select(0u, batch.spans[size_class].end, argument == NEXT_BATCH);
+            groups += (((end - first) << size_class) + GROUP_SIZE - 1u) / GROUP_SIZE;
+            batch.spans[size_class] = Span(first, end, groups);
+            if argument == WHOLE_QUEUE {
+                counts.drawn += end;
+                counts.thinned += queued - end;
+            }
+        }
+        indirect.splat = fold(groups);
+    }
+    let tiles = atomicLoad(&counters.tiles);
+    batch.tile_count = tiles;
+    batch.node_count = atomicLoad(&counters.nodes);
+    indirect.pixels = fold(tiles * u32(job.downsample * job.downsample) * (TILE * TILE / GROUP_SIZE));
+    indirect.tiles = fold(tiles);
+    indirect.nodes = fold((batch.node_count + GROUP_SIZE - 1u) / GROUP_SIZE);
+    indirect.quads = vec4u(6u * tiles, 1u, 0u, 0u);
+}

@@ -1,0 +1,18 @@
+//! The C ABI: a thin layer over [`Scene`](crate::Scene) and [`Renderer`](crate::Renderer) on the host's Vulkan device.
+//!
+//! `include/mizzle.h` is generated from this module. Every function has the same safety contract: each pointer is null
+//! or valid for its type and count, and Vulkan handles are live and are what their descriptors say.
+#![allow(clippy::missing_safety_doc)]
+
+mod boundary;
+mod context;
+mod particles;
+mod record;
+mod scene;
+
+pub use self::boundary::*;
+pub use self::context::*;
+pub use self::particles::*;
+pub use self::record::*;
+pub use self::scene::*;
+pub use crate::vulkan::{HostDevice, HostImage};

@@ -1,0 +1,262 @@
+//! What a host says about each picture: its camera, lighting, images and stages.
+
+use bytemuck::{AnyBitPattern, CheckedBitPattern};
+use glam::{Mat4, Vec3};
+
+use crate::error::{Result, check_finite, check_not_negative, ensure};
+use crate::plan::Slot;
+
+/// A view's lasting settings.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, CheckedBitPattern)]
+pub struct ViewDesc {
+    /// The size of this struct, set with its defaults.
+    pub size: u32,
+    /// The view draws the actors whose layers share a bit with this. Default: all bits.
+    pub layer_mask: u32,
+    /// Whether hidden particles are left out. It changes the time, not the picture. Default true.
+    pub culling: bool,
+    /// Whether each pass is timed on the GPU, for the view's statistics. Default false.
+    pub timing: bool,
+}
+
+impl Default for ViewDesc {
+    fn default() -> Self {
+        Self { size: size_of::<Self>() as u32, layer_mask: u32::MAX, culling: true, timing: false }
+    }
+}
+
+/// A camera, as the host has it: either handedness; perspective, orthographic, off-centre or oblique; with finite or
+/// infinite depth. Matrices are column-major and multiply column vectors.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, CheckedBitPattern)]
+pub struct Camera {
+    /// The size of this struct, set with its defaults.
+    pub size: u32,
+    /// A factor on all light that Mizzle adds to the picture. Default 1.
+    pub pre_exposure: f32,
+    /// The point of the world that `view` takes as zero. Keep it near the eye in large worlds. Default 0.
+    pub origin: [f64; 3],
+    /// From the world, less `origin`, to the camera's space.
+    pub view: [f32; 16],
+    /// From the camera's space to clip space, with depth from 0 to 1.
+    pub projection: [f32; 16],
+    /// Whether the near plane has depth 1. An orthographic matrix does not tell. Default false.
+    pub reversed_z: bool,
+    /// Whether +Y in clip space is the image's first row, as in wgpu or under a Vulkan viewport of negative height.
+    /// Default false, as in plain Vulkan.
+    pub clip_y_up: bool,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self {
+            size: size_of::<Self>() as u32,
+            pre_exposure: 1.0,
+            origin: [0.0; 3],
+            view: Mat4::IDENTITY.to_cols_array(),
+            projection: Mat4::IDENTITY.to_cols_array(),
+            reversed_z: false,
+            clip_y_up: false,
+        }
+    }
+}
+
+impl Camera {
+    /// A camera whose matrices are made for wgpu, where +Y in clip space is the image's first row.
+    pub fn wgpu(view: [f32; 16], projection: [f32; 16]) -> Self {
+        Self { view, projection, clip_y_up: true, ..Self::default() }
+    }
+}
+
+/// One directional light, ambient light and a plain sky. Colours are linear and directions are in the world.
+/// The defaults are a clear day with +Y up.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, AnyBitPattern)]
+pub struct Lighting {
+    /// The size of this struct, set with its defaults.
+    pub size: u32,
+    /// Points toward the light. Any length but zero.
+    pub light_direction: [f32; 3],
+    /// The colour of a white diffuse surface that faces the light.
+    pub light_color: [f32; 3],
+    /// Second-order spherical harmonics: the colour of a white diffuse surface with the normal (x, y, z) is the sum of
+    /// these nine colours times 1, y, z, x, xy, yz, 3zz - 1, xz and xx - yy.
+    pub ambient: [[f32; 3]; 9],
+    /// Points to the plain sky's zenith. Fluid reflects that sky where the host gives no cube map.
+    pub up: [f32; 3],
+    /// The plain sky, straight up.
+    pub zenith_color: [f32; 3],
+    /// The plain sky, at the horizon.
+    pub horizon_color: [f32; 3],
+    /// The plain sky, below the horizon.
+    pub ground_color: [f32; 3],
+    /// A factor on the cube map or the plain sky. Default 1.
+    pub environment_intensity: f32,
+}
+
+impl Default for Lighting {
+    fn default() -> Self {
+        let mut ambient = [[0.0; 3]; 9];
+        ambient[0] = [0.30, 0.34, 0.40];
+        ambient[1] = [0.06, 0.11, 0.20];
+        Self {
+            size: size_of::<Self>() as u32,
+            light_direction: [0.4, 0.8, 0.45],
+            light_color: [0.85, 0.8, 0.72],
+            ambient,
+            up: [0.0, 1.0, 0.0],
+            zenith_color: [0.25, 0.45, 0.9],
+            horizon_color: [0.9, 0.95, 1.0],
+            ground_color: [0.22, 0.21, 0.2],
+            environment_intensity: 1.0,
+        }
+    }
+}
+
+impl Lighting {
+    pub(crate) fn check(&self) -> Result<()> {
+        for (name, direction) in [("light_direction", self.light_direction), ("up", self.up)] {
+            let usable = Vec3::from(direction).try_normalize().is_some();
+            ensure!(usable, InvalidArgument, "lighting.{name} is {direction:?}; give a finite direction, not zero");
+        }
+        check_finite("lighting.ambient", self.ambient.as_flattened())?;
+        check_not_negative("lighting.light_color", &self.light_color)?;
+        check_not_negative("lighting.zenith_color", &self.zenith_color)?;
+        check_not_negative("lighting.horizon_color", &self.horizon_color)?;
+        check_not_negative("lighting.ground_color", &self.ground_color)?;
+        check_not_negative("lighting.environment_intensity", &[self.environment_intensity])
+    }
+}
+
+/// The pixels that a view reads and writes, the same in each of its images. All zeros means the whole target.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, AnyBitPattern)]
+pub struct Viewport {
+    /// The first column.
+    pub x: u32,
+    /// The first row.
+    pub y: u32,
+    /// In pixels.
+    pub width: u32,
+    /// In pixels.
+    pub height: u32,
+}
+
+/// The stages to record. They run in the order of these fields. Default: opaque and transparent.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, CheckedBitPattern)]
+pub struct Stages {
+    /// Every actor as exact ellipsoids, into the depth target alone: for a light's view.
+    pub shadow: bool,
+    /// Impostors.
+    pub opaque: bool,
+    /// Fluid.
+    pub transparent: bool,
+}
+
+impl Default for Stages {
+    fn default() -> Self {
+        Self { shadow: false, opaque: true, transparent: true }
+    }
+}
+
+impl Stages {
+    pub(crate) fn bits(self) -> u8 {
+        u8::from(self.shadow) | u8::from(self.opaque) << 1 | u8::from(self.transparent) << 2
+    }
+}
+
+/// The host's images for one picture. Each is optional, and a source may be the same image as its target.
+#[derive(Clone, Copy, Debug)]
+pub struct Images<T> {
+    /// Takes the picture.
+    pub color_target: Option<T>,
+    /// Tested in hardware, and written by impostors.
+    pub depth_target: Option<T>,
+    /// The scene that fluid refracts. By default the colour target, if that can be sampled.
+    pub color_source: Option<T>,
+    /// The scene's depth. By default the depth target, if that can be sampled.
+    pub depth_source: Option<T>,
+    /// A cube map for fluid to reflect, with mips for rough fluid.
+    pub environment: Option<T>,
+    /// Takes the surface's distance along the view axis, where there is a surface.
+    pub depth_output: Option<T>,
+    /// Takes the surface's normal in the world, where there is a surface.
+    pub normal_output: Option<T>,
+    /// Takes the fluid's thickness along the ray, in world units, where there is a surface.
+    pub thickness_output: Option<T>,
+}
+
+impl<T> Default for Images<T> {
+    fn default() -> Self {
+        Self::from_fn(|_| None)
+    }
+}
+
+impl<T> Images<T> {
+    fn from_fn(mut image: impl FnMut(Slot) -> Option<T>) -> Self {
+        Self {
+            color_target: image(Slot::ColorTarget),
+            depth_target: image(Slot::DepthTarget),
+            color_source: image(Slot::ColorSource),
+            depth_source: image(Slot::DepthSource),
+            environment: image(Slot::Environment),
+            depth_output: image(Slot::DepthOutput),
+            normal_output: image(Slot::NormalOutput),
+            thickness_output: image(Slot::ThicknessOutput),
+        }
+    }
+
+    pub(crate) fn get(&self, slot: Slot) -> Option<&T> {
+        match slot {
+            Slot::ColorTarget => self.color_target.as_ref(),
+            Slot::DepthTarget => self.depth_target.as_ref(),
+            Slot::ColorSource => self.color_source.as_ref(),
+            Slot::DepthSource => self.depth_source.as_ref(),
+            Slot::Environment => self.environment.as_ref(),
+            Slot::DepthOutput => self.depth_output.as_ref(),
+            Slot::NormalOutput => self.normal_output.as_ref(),
+            Slot::ThicknessOutput => self.thickness_output.as_ref(),
+        }
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (Slot, &T)> {
+        Slot::ALL.into_iter().filter_map(|slot| Some((slot, self.get(slot)?)))
+    }
+
+    pub(crate) fn try_map<'a, U>(&'a self, mut convert: impl FnMut(Slot, &'a T) -> Result<U>) -> Result<Images<U>> {
+        let mut status = Ok(());
+        let images = Images::from_fn(|slot| {
+            let image = self.get(slot).filter(|_| status.is_ok())?;
+            convert(slot, image).map_err(|error| status = Err(error)).ok()
+        });
+        status.map(|()| images)
+    }
+}
+
+/// One picture to record.
+#[derive(Clone, Copy, Debug)]
+pub struct Frame<T> {
+    /// Where the picture is seen from.
+    pub camera: Camera,
+    /// How it is lit.
+    pub lighting: Lighting,
+    /// The pixels that it covers.
+    pub viewport: Viewport,
+    /// The parts of it to record.
+    pub stages: Stages,
+    /// The host's images.
+    pub images: Images<T>,
+}
+
+impl<T> Frame<T> {
+    /// The opaque and transparent stages over the whole target, in daylight.
+    pub fn new(camera: Camera, images: Images<T>) -> Self {
+        Self { camera, lighting: Lighting::default(), viewport: Viewport::default(), stages: Stages::default(), images }
+    }
+
+    pub(crate) fn with_images<U>(&self, images: Images<U>) -> Frame<U> {
+        Frame { camera: self.camera, lighting: self.lighting, viewport: self.viewport, stages: self.stages, images }
+    }
+}

@@ -1,0 +1,218 @@
+//! Runs plans on a wgpu device. It knows nothing about particles.
+
+mod image;
+mod pipelines;
+mod readback;
+mod resources;
+mod staging;
+
+use wgpu::Features;
+
+use self::image::HostViews;
+pub use self::image::Image;
+pub(crate) use self::image::suits;
+use self::pipelines::{Attachments, Pipelines};
+use self::readback::Readback;
+pub(crate) use self::readback::Report;
+use self::resources::{Bindings, Store};
+use self::staging::Staging;
+use crate::Images;
+use crate::error::{Result, ensure};
+use crate::plan::{Call, Draw, Groups, Need, Plan, Slot, Step, Target};
+use crate::shaders::Resource;
+
+/// One view's memory.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    store: Store,
+    groups: resources::GroupCache,
+    readback: Readback,
+}
+
+impl Scratch {
+    pub fn memory_bytes(&self) -> u64 {
+        self.store.memory_bytes()
+    }
+
+    pub fn report(&self) -> Report {
+        self.readback.report()
+    }
+}
+
+pub(crate) struct Executor {
+    device: wgpu::Device,
+    pipelines: Pipelines,
+    shared: Store,
+    staging: Staging,
+}
+
+impl Executor {
+    pub const REQUIRED_FEATURES: Features = Features::IMMEDIATES;
+    pub const TIMING_FEATURES: Features = Features::TIMESTAMP_QUERY.union(Features::TIMESTAMP_QUERY_INSIDE_ENCODERS);
+    pub const OPTIONAL_FEATURES: Features = Self::TIMING_FEATURES
+        .union(Features::DEPTH32FLOAT_STENCIL8)
+        .union(Features::RG11B10UFLOAT_RENDERABLE)
+        .union(Features::TEXTURE_COMPRESSION_BC);
+
+    pub fn new(device: &wgpu::Device) -> Result<Self> {
+        const CURE: &str = "request it with Renderer::device_descriptor";
+        ensure!(device.features().contains(Self::REQUIRED_FEATURES), Unsupported, "device lacks IMMEDIATES; {CURE}");
+        let limits = device.limits();
+        for (name, has, needs) in [
+            ("max_immediate_size", limits.max_immediate_size.into(), 4),
+            ("max_storage_buffers_per_shader_stage", limits.max_storage_buffers_per_shader_stage.into(), 16),
+            ("max_storage_buffer_binding_size", limits.max_storage_buffer_binding_size, 128 << 20),
+        ] {
+            ensure!(has >= needs, Unsupported, "device has a {name} of {has}, but Mizzle needs {needs}");
+        }
+        Ok(Self {
+            device: device.clone(),
+            pipelines: Pipelines::new(device),
+            shared: Store::default(),
+            staging: Staging::default(),
+        })
+    }
+
+    pub fn device(&self) -> &wgpu::Device {
+        &self.device
+    }
+
+    pub fn memory_bytes(&self) -> u64 {
+        self.shared.memory_bytes() + self.staging.memory_bytes()
+    }
+
+    /// Drops everything whose contents or state a command buffer may have changed.
+    pub fn forget(&mut self) {
+        self.shared = Store::default();
+        self.staging = Staging::default();
+    }
+
+    /// Drops the pipelines too, one of which may have failed to build.
+    pub fn forget_pipelines(&mut self) {
+        self.pipelines = Pipelines::new(&self.device);
+    }
+
+    /// Records a plan. Its report replaces those of earlier plans that share a bit of `stages`.
+    pub fn run(
+        &mut self,
+        plan: &Plan,
+        encoder: &mut wgpu::CommandEncoder,
+        scratch: &mut Scratch,
+        images: &Images<Image>,
+        timing: bool,
+        stages: u8,
+    ) {
+        let is_shared = |need: &Need| matches!(need, Need::Shared(_));
+        self.shared.provide(&self.device, plan.needs.iter().filter(|(_, need)| is_shared(need)));
+        scratch.store.provide(&self.device, plan.needs.iter().filter(|(_, need)| !is_shared(need)));
+        scratch.store.fill_in(&self.device, plan);
+        scratch.groups.refresh([self.shared.version(), scratch.store.version()]);
+
+        let mut uploads = self.staging.stage(&self.device, plan).into_iter();
+        let mut recorder = Recorder {
+            pipelines: &mut self.pipelines,
+            bindings: Bindings {
+                device: &self.device,
+                plan,
+                stores: [&self.shared, &scratch.store],
+                host: HostViews::new(images),
+                groups: &mut scratch.groups,
+            },
+        };
+        let mut timer = scratch.readback.timer(&self.device, timing && !plan.passes.is_empty());
+        for pass in &plan.passes {
+            timer.mark(encoder, pass.name);
+            encoder.push_debug_group(pass.name);
+            for steps in pass.steps.chunk_by(|a, b| matches!((a, b), (Step::Dispatch(..), Step::Dispatch(..)))) {
+                match &steps[0] {
+                    Step::Upload(resource, offset, bytes) => {
+                        let (staged, start) = uploads.next().expect("every upload is staged");
+                        encoder.copy_buffer_to_buffer(
+                            &staged,
+                            start,
+                            recorder.bindings.buffer(*resource),
+                            *offset,
+                            bytes.len() as u64,
+                        );
+                    }
+                    Step::Clear(resource, range) => {
+                        encoder.clear_buffer(
+                            recorder.bindings.buffer(*resource),
+                            range.start,
+                            Some(range.end - range.start),
+                        );
+                    }
+                    Step::Dispatch(..) => recorder.dispatch(encoder, steps),
+                    Step::Draw(call, draw) => recorder.draw(encoder, call, draw),
+                }
+            }
+            encoder.pop_debug_group();
+        }
+        let counts = (!plan.passes.is_empty()).then(|| recorder.bindings.buffer(Resource::Counts));
+        scratch.readback.read(&self.device, encoder, counts, timer, stages);
+        self.staging.recall(encoder);
+    }
+}
+
+struct Recorder<'a> {
+    pipelines: &'a mut Pipelines,
+    bindings: Bindings<'a>,
+}
+
+impl Recorder<'_> {
+    fn dispatch(&mut self, encoder: &mut wgpu::CommandEncoder, steps: &[Step]) {
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        for step in steps {
+            let Step::Dispatch(call, groups) = step else { continue };
+            pass.set_pipeline(self.pipelines.compute(call));
+            pass.set_bind_group(0, self.bindings.group(call.shader, self.pipelines), &[]);
+            if call.shader.takes_argument {
+                pass.set_immediates(0, &call.argument.to_ne_bytes());
+            }
+            match *groups {
+                Groups::Direct([x, y]) => pass.dispatch_workgroups(x, y, 1),
+                Groups::Indirect(offset) => {
+                    pass.dispatch_workgroups_indirect(self.bindings.buffer(Resource::Indirect), offset as u64)
+                }
+            }
+        }
+    }
+
+    fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, call: &Call, draw: &Draw) {
+        fn keep<T>() -> wgpu::Operations<T> {
+            wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store }
+        }
+        let color = draw.target.map(|target| match target {
+            Target::Host(slot) => (self.bindings.host.attachment(slot), keep()),
+            Target::Own(resource) => (self.bindings.image(resource).clone(), wgpu::Operations::default()),
+        });
+        let depth = draw.depth.map(|_| self.bindings.host.attachment(Slot::DepthTarget));
+        let attachments = Attachments {
+            color: color.as_ref().map(|(view, _)| (view.texture().format(), draw.blending)),
+            depth: depth.as_ref().map(|view| view.texture().format()).zip(draw.depth),
+        };
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: color
+                .as_ref()
+                .map(|(view, ops)| {
+                    Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops: *ops })
+                })
+                .as_slice(),
+            depth_stencil_attachment: depth.as_ref().map(|view| wgpu::RenderPassDepthStencilAttachment {
+                view,
+                depth_ops: Some(keep()),
+                stencil_ops: view.texture().format().has_stencil_aspect().then(keep),
+            }),
+            ..Default::default()
+        });
+        let area = self.bindings.plan.viewport;
+        pass.set_viewport(area.x as f32, area.y as f32, area.width as f32, area.height as f32, 0.0, 1.0);
+        pass.set_scissor_rect(area.x, area.y, area.width, area.height);
+        pass.set_pipeline(self.pipelines.render(call, attachments));
+        pass.set_bind_group(0, self.bindings.group(call.shader, self.pipelines), &[]);
+        if call.shader.takes_argument {
+            pass.set_immediates(0, &call.argument.to_ne_bytes());
+        }
+        pass.draw_indirect(self.bindings.buffer(Resource::Indirect), draw.indirect as u64);
+    }
+}

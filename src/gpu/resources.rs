@@ -1,0 +1,251 @@
+//! The buffers and images that plans name, and bind groups over them.
+
+use rustc_hash::FxHashMap;
+use wgpu::{BufferUsages, TextureUsages};
+
+use super::image::HostViews;
+use super::pipelines::Pipelines;
+use crate::plan::{Format, Need, Plan, Step};
+use crate::scene::unique_id;
+use crate::shaders::{Access, Binding, Resource, Shader};
+
+/// Scratch memory is given back once this many plans in a row have needed less than half of it.
+const PATIENCE: u32 = 120;
+/// Large enough for any shader's view of a buffer that it does not use.
+const LEAST_BUFFER: u64 = 256;
+
+enum Allocation {
+    Buffer(wgpu::Buffer),
+    Image(wgpu::TextureView),
+}
+
+struct Entry {
+    allocation: Allocation,
+    /// What it was made for, slack included.
+    capacity: Need,
+    /// The plans since one needed at least half of it.
+    idle: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Store {
+    entries: FxHashMap<Resource, Entry>,
+    version: u64,
+}
+
+pub(super) fn texture_format(format: Format) -> wgpu::TextureFormat {
+    match format {
+        Format::R8Unorm => wgpu::TextureFormat::R8Unorm,
+        Format::R32Float => wgpu::TextureFormat::R32Float,
+        Format::Rgba16Float => wgpu::TextureFormat::Rgba16Float,
+        Format::Rgba32Float => wgpu::TextureFormat::Rgba32Float,
+    }
+}
+
+fn memory_bytes(need: Need) -> u64 {
+    match need {
+        Need::Shared(size) | Need::Buffer(size) => size,
+        Need::Image(format, [width, height]) | Need::Attachment(format, [width, height]) => {
+            u64::from(width) * u64::from(height) * u64::from(texture_format(format).block_copy_size(None).unwrap_or(0))
+        }
+        Need::Host(_) => 0,
+    }
+}
+
+fn meets(capacity: Need, need: Need) -> bool {
+    match (capacity, need) {
+        (Need::Buffer(held), Need::Buffer(size)) => held >= size,
+        (Need::Image(kind, held), Need::Image(format, size)) => {
+            kind == format && held[0] >= size[0] && held[1] >= size[1]
+        }
+        _ => capacity == need,
+    }
+}
+
+/// Rounds up by at most a sixteenth, so that a size that creeps upward is not allocated anew each frame.
+pub(super) fn with_slack(size: u64) -> u64 {
+    size.next_multiple_of((size.next_power_of_two() / 32).max(4))
+}
+
+impl Store {
+    /// Changes whenever an allocation does.
+    pub fn version(&self) -> u64 {
+        self.version
+    }
+
+    pub fn memory_bytes(&self) -> u64 {
+        self.entries.values().map(|entry| memory_bytes(entry.capacity)).sum()
+    }
+
+    /// Makes what a plan needs, and frees what no plan has needed for a while.
+    pub fn provide<'a>(&mut self, device: &wgpu::Device, needs: impl Iterator<Item = &'a (Resource, Need)>) {
+        let held = self.entries.len();
+        self.entries.retain(|_, entry| {
+            entry.idle += 1;
+            entry.idle <= PATIENCE
+                || matches!(entry.capacity, Need::Shared(_))
+                || memory_bytes(entry.capacity) < 1 << 16
+        });
+        if self.entries.len() != held {
+            self.version = unique_id();
+        }
+        for &(resource, need) in needs.filter(|(_, need)| !matches!(need, Need::Host(_))) {
+            match self.entries.get_mut(&resource).filter(|entry| meets(entry.capacity, need)) {
+                Some(entry) if 2 * memory_bytes(need) >= memory_bytes(entry.capacity) => entry.idle = 0,
+                Some(entry) => entry.idle = entry.idle.min(PATIENCE),
+                None => self.allocate(device, resource, need, false),
+            }
+        }
+    }
+
+    /// Makes a stand-in for each resource that a plan binds but does not declare.
+    pub fn fill_in(&mut self, device: &wgpu::Device, plan: &Plan) {
+        let shaders = plan.steps().filter_map(|step| match step {
+            Step::Dispatch(call, _) | Step::Draw(call, _) => Some(call.shader),
+            _ => None,
+        });
+        for &Binding { resource, access, .. } in shaders.flat_map(|shader| shader.bindings) {
+            let need = match access {
+                Access::Sampler => continue,
+                Access::Uniform | Access::Read | Access::ReadWrite => Need::Buffer(0),
+                Access::Store(format) => Need::Image(format, [1, 1]),
+                Access::Image { .. } | Access::Cube => Need::Image(Format::Rgba16Float, [1, 1]),
+            };
+            if !self.entries.contains_key(&resource) && plan.needs.iter().all(|(declared, _)| *declared != resource) {
+                self.allocate(device, resource, need, access == Access::Cube);
+            }
+        }
+    }
+
+    fn allocate(&mut self, device: &wgpu::Device, resource: Resource, need: Need, cube: bool) {
+        let limits = device.limits();
+        let capacity = match need {
+            Need::Buffer(size) => {
+                Need::Buffer(with_slack(size).min(limits.max_storage_buffer_binding_size & !3).max(size))
+            }
+            Need::Image(format, size) => Need::Image(
+                format,
+                size.map(|side| (with_slack(side.into()) as u32).min(limits.max_texture_dimension_2d)),
+            ),
+            exact => exact,
+        };
+        let label = format!("mizzle {resource:?}");
+        let image = |format, [width, height]: [u32; 2], usage| {
+            let texture = device.create_texture(&wgpu::TextureDescriptor {
+                label: Some(&label),
+                size: wgpu::Extent3d { width, height, depth_or_array_layers: if cube { 6 } else { 1 } },
+                mip_level_count: 1,
+                sample_count: 1,
+                dimension: wgpu::TextureDimension::D2,
+                format: texture_format(format),
+                usage: usage | TextureUsages::TEXTURE_BINDING,
+                view_formats: &[],
+                texture_binding_view_dimension: None,
+            });
+            let dimension = cube.then_some(wgpu::TextureViewDimension::Cube);
+            Allocation::Image(texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() }))
+        };
+        let allocation = match capacity {
+            Need::Image(format, size) => image(format, size, TextureUsages::STORAGE_BINDING),
+            Need::Attachment(format, size) => image(format, size, TextureUsages::RENDER_ATTACHMENT),
+            _ => Allocation::Buffer(device.create_buffer(&wgpu::BufferDescriptor {
+                label: Some(&label),
+                size: memory_bytes(capacity).max(LEAST_BUFFER),
+                usage: BufferUsages::STORAGE
+                    | BufferUsages::UNIFORM
+                    | BufferUsages::INDIRECT
+                    | BufferUsages::COPY_SRC
+                    | BufferUsages::COPY_DST,
+                mapped_at_creation: false,
+            })),
+        };
+        self.entries.insert(resource, Entry { allocation, capacity, idle: 0 });
+        self.version = unique_id();
+    }
+}
+
+/// A view's bind groups, by shader.
+#[derive(Default)]
+pub(super) struct GroupCache {
+    versions: [u64; 2],
+    /// Each with whether it may be used by the next plan too.
+    groups: FxHashMap<usize, (wgpu::BindGroup, bool)>,
+}
+
+impl GroupCache {
+    /// Drops the groups that no longer hold the stores' allocations.
+    pub fn refresh(&mut self, versions: [u64; 2]) {
+        if std::mem::replace(&mut self.versions, versions) != versions {
+            self.groups.clear();
+        }
+    }
+}
+
+/// Finds what one plan names.
+pub(super) struct Bindings<'a> {
+    pub device: &'a wgpu::Device,
+    pub plan: &'a Plan<'a>,
+    pub stores: [&'a Store; 2],
+    pub host: HostViews<'a>,
+    pub groups: &'a mut GroupCache,
+}
+
+impl<'a> Bindings<'a> {
+    fn find(&self, resource: Resource) -> &'a Allocation {
+        let entry = self.stores.iter().find_map(|store| store.entries.get(&resource));
+        &entry.unwrap_or_else(|| panic!("the plan did not declare {resource:?}")).allocation
+    }
+
+    pub fn buffer(&self, resource: Resource) -> &'a wgpu::Buffer {
+        let Allocation::Buffer(buffer) = self.find(resource) else { panic!("{resource:?} is not a buffer") };
+        buffer
+    }
+
+    pub fn image(&self, resource: Resource) -> &'a wgpu::TextureView {
+        let Allocation::Image(view) = self.find(resource) else { panic!("{resource:?} is not an image") };
+        view
+    }
+
+    pub fn group(&mut self, shader: &Shader, pipelines: &Pipelines) -> &wgpu::BindGroup {
+        if !self.groups.groups.contains_key(&shader.id) {
+            let group = self.create_group(shader, pipelines);
+            // Hosts destroy their images and drivers reuse the handles, so a group that may hold one is not kept.
+            let may_be_host = |binding: &Binding| {
+                matches!(binding.resource, Resource::ColorSource | Resource::DepthSource | Resource::Environment)
+            };
+            self.groups.groups.insert(shader.id, (group, !shader.bindings.iter().any(may_be_host)));
+        }
+        &self.groups.groups[&shader.id].0
+    }
+
+    fn create_group(&mut self, shader: &Shader, pipelines: &Pipelines) -> wgpu::BindGroup {
+        let host_view =
+            |binding: &Binding| match self.plan.needs.iter().find(|(resource, _)| *resource == binding.resource) {
+                Some(&(_, Need::Host(slot))) => Some(self.host.sampled(slot)),
+                _ => None,
+            };
+        let host_views: Vec<_> = shader.bindings.iter().map(host_view).collect();
+        let entries = shader.bindings.iter().zip(&host_views).map(|(binding, host_view)| wgpu::BindGroupEntry {
+            binding: binding.number,
+            resource: match (binding.access, host_view) {
+                (_, Some(view)) => wgpu::BindingResource::TextureView(view),
+                (Access::Sampler, _) => wgpu::BindingResource::Sampler(&pipelines.sampler),
+                (Access::Uniform | Access::Read | Access::ReadWrite, _) => {
+                    self.buffer(binding.resource).as_entire_binding()
+                }
+                _ => wgpu::BindingResource::TextureView(self.image(binding.resource)),
+            },
+        });
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some(shader.name),
+            layout: pipelines.group_layout(shader),
+            entries: &entries.collect::<Vec<_>>(),
+        })
+    }
+}
+
+impl Drop for Bindings<'_> {
+    fn drop(&mut self) {
+        self.groups.groups.retain(|_, (_, lasting)| *lasting);
+    }
+}

@@ -1,0 +1,214 @@
+//! A job: the actors that are drawn together, and what their bounds say about the work.
+
+use std::ops::RangeInclusive;
+
+use glam::{BVec3, DMat3, DVec2, DVec3, UVec2};
+
+use super::grid::{Pyramid, TOP_LEVEL, level_within};
+use super::lens::Lens;
+use super::{Picture, Residency};
+use crate::plan::Plan;
+use crate::scene::{FrozenActor, LookDesc};
+use crate::shaders::{
+    self, ActorBlock, BASE_LEVEL, GROUP_SIZE, HAS_COLORS, HAS_SHAPES, RADIUS_CODES, Resource, Switches, TILE_LEVEL,
+};
+
+/// The least and greatest of some values.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Span {
+    pub least: f64,
+    pub greatest: f64,
+}
+
+impl Span {
+    const EMPTY: Self = Self { least: f64::INFINITY, greatest: f64::NEG_INFINITY };
+
+    fn include(&mut self, least: f64, greatest: f64) {
+        *self = Self { least: self.least.min(least), greatest: self.greatest.max(greatest) };
+    }
+}
+
+pub(super) struct Job {
+    /// Indices into the snapshot's actors, in order. Never empty.
+    pub members: Vec<usize>,
+    /// Over the raster.
+    pub lens: Lens,
+    pub pyramid: Pyramid,
+    downsample: u32,
+    pixels: [DVec2; 2],
+    /// From the host's camera, and beyond its near plane.
+    pub depth: Span,
+    pub drawn_radius: Span,
+    /// Drawn radii, in pixels.
+    pub drawn_pixels: Span,
+    /// Every length that chooses a level, in pixels.
+    size_pixels: Span,
+    /// The sum of every particle's spacing, or more.
+    total_spacing: f64,
+    anisotropic: bool,
+    pub particles: u32,
+}
+
+/// An actor's mean scale, and a bound on how much it stretches any direction if it does not keep spheres round.
+pub(super) fn scales(basis: DMat3) -> (f64, Option<f64>) {
+    let scale = basis.determinant().abs().cbrt();
+    let gram = basis.transpose() * basis / (scale * scale);
+    let round = gram.abs_diff_eq(DMat3::IDENTITY, 1e-5);
+    (scale, (!round).then(|| scale * (gram.x_axis.x + gram.y_axis.y + gram.z_axis.z).sqrt()))
+}
+
+impl Job {
+    /// The chosen actors that the view may see, if there are any.
+    pub fn new(picture: &Picture, downsample: u32, chosen: impl Fn(&LookDesc) -> bool) -> Option<Self> {
+        let viewport = picture.targets.viewport;
+        let mut job = Self {
+            members: Vec::new(),
+            lens: picture.lens.downsampled(downsample),
+            pyramid: Pyramid::new((UVec2::new(viewport.width, viewport.height) + downsample - 1) / downsample),
+            downsample,
+            pixels: [DVec2::INFINITY, DVec2::NEG_INFINITY],
+            depth: Span::EMPTY,
+            drawn_radius: Span::EMPTY,
+            drawn_pixels: Span::EMPTY,
+            size_pixels: Span::EMPTY,
+            total_spacing: 0.0,
+            anisotropic: false,
+            particles: 0,
+        };
+        let [near, _] = job.lens.near();
+        for (index, actor) in picture.snapshot.actors.iter().enumerate() {
+            if picture.shows(actor) && chosen(&actor.look) {
+                job.add(index, actor, near);
+            }
+        }
+        // Depth keys must not be negative, and are finest near zero.
+        job.lens = job.lens.advanced(job.depth.least);
+        (!job.members.is_empty()).then_some(job)
+    }
+
+    fn add(&mut self, index: usize, actor: &FrozenActor, near: f64) {
+        let (packed, lens) = (&actor.particles, &self.lens);
+        let (scale, stretch) = scales(actor.desc.basis());
+        let radius_scale = f64::from(actor.look.radius_scale());
+        // Shaders round, and volume is counted at the particle's own size however small it is drawn.
+        let reach = 1.01 * f64::from(packed.reach) * stretch.unwrap_or(scale) * radius_scale.max(1.0);
+
+        let (linear, offset) =
+            (lens.to_world.transpose() * actor.desc.basis(), lens.to_view(actor.desc.translation.into()));
+        let (low, high) = (packed.low.truncate().as_dvec3(), packed.high.truncate().as_dvec3());
+        let rounding = 1e-6 * (offset.length() + stretch.unwrap_or(scale) * low.abs().max(high.abs()).length());
+        let (mut depth, mut pixels) = (Span::EMPTY, [DVec2::INFINITY, DVec2::NEG_INFINITY]);
+        for corner in 0..8 {
+            let point = linear
+                * DVec3::select(BVec3::new(corner & 1 != 0, corner & 2 != 0, corner & 4 != 0), high, low)
+                + offset;
+            let [from, to] = lens.pixel_bounds(point, reach + rounding);
+            depth.include(point.z - reach - rounding, point.z + reach + rounding);
+            pixels = [pixels[0].min(from), pixels[1].max(to)];
+        }
+        if !(depth.greatest >= near && pixels[1].cmpgt(DVec2::ZERO).all() && pixels[0].cmplt(lens.size + 1.0).all()) {
+            return;
+        }
+
+        let (least, greatest) = (f64::from(packed.low.w) * scale, f64::from(packed.high.w) * scale);
+        let (farthest, nearest) = (lens.pixels_per_unit(depth.greatest), lens.pixels_per_unit(depth.least.max(near)));
+        self.members.push(index);
+        self.pixels = [self.pixels[0].min(pixels[0]), self.pixels[1].max(pixels[1])];
+        self.depth.include(depth.least.max(near), depth.greatest);
+        self.drawn_radius.include(least * radius_scale, greatest * radius_scale);
+        self.drawn_pixels.include(least * radius_scale * farthest, greatest * radius_scale * nearest);
+        self.size_pixels.include(least * radius_scale.min(4.0) * farthest, reach.max(2.0 * greatest) * nearest);
+        self.total_spacing += 2.0 * greatest * packed.centres.len() as f64;
+        self.anisotropic |= stretch.is_some() || !packed.shapes.is_empty();
+        self.particles += packed.centres.len() as u32;
+    }
+
+    pub fn actors<'a>(&'a self, picture: &'a Picture) -> impl Iterator<Item = &'a FrozenActor> {
+        self.members.iter().map(|&index| &picture.snapshot.actors[index])
+    }
+
+    pub fn switches(&self, picture: &Picture) -> Switches {
+        Switches::ANISOTROPIC.when(self.anisotropic)
+            | Switches::SCENE_DEPTH.when(picture.targets.depth_source.is_some())
+            | Switches::DOWNSAMPLED.when(self.downsample > 1)
+    }
+
+    /// The block that every shader of the job reads. A fluid changes some of it before it is uploaded.
+    pub fn block(&self, picture: &Picture, residency: &Residency, thickness_bias: u32) -> shaders::Job {
+        let (lens, size, viewport) = (&self.lens, self.pyramid.size, picture.targets.viewport);
+        let focal = lens.focal;
+        let unfocal = DVec3::new(1.0 / focal.x, -focal.y / (focal.x * focal.z), 1.0 / focal.z);
+        let [low, high] =
+            [self.pixels[0] - 1.0, self.pixels[1] + 2.0].map(|at| at.clamp(DVec2::ZERO, size.as_dvec2()).as_ivec2());
+        let first_chunk = residency.chunks(self.members[0]).start;
+        let coarsest_level = (level_within(self.size_pixels.greatest) + 1).max(BASE_LEVEL) + thickness_bias;
+        shaders::Job {
+            focal: focal.extend(lens.mean_focal()).as_vec4().into(),
+            unfocal: unfocal.extend(lens.perspective.into()).as_vec4().into(),
+            depth_plane: lens.depth_plane.as_vec4().into(),
+            principal: lens.principal.as_vec2().into(),
+            size: size.as_ivec2().into(),
+            bounds_low: low.into(),
+            bounds_high: high.into(),
+            viewport_origin: [viewport.x as i32, viewport.y as i32],
+            viewport_size: [viewport.width as i32, viewport.height as i32],
+            level_starts: bytemuck::cast(self.pyramid.starts),
+            tiles: self.pyramid.level_size(TILE_LEVEL).into(),
+            downsample: self.downsample as i32,
+            near_depth: lens.reversed.into(),
+            near: lens.near().map(|z| z.max(0.0) as f32),
+            z_offset: lens.z_offset as f32,
+            first_chunk,
+            chunk_count: residency.chunks(self.members[self.members.len() - 1]).end - first_chunk,
+            finest_level: level_within(self.size_pixels.least).max(1),
+            coarsest_level: coarsest_level.min(TOP_LEVEL),
+            block_budget: size.element_product().next_power_of_two().clamp(1 << 21, 1 << 23),
+            least_radius: self.drawn_radius.least as f32,
+            radius_step: (self.drawn_radius.greatest / self.drawn_radius.least).log2() as f32 / RADIUS_CODES as f32,
+            thickness_unit: (self.total_spacing / f64::from(1u32 << 31)) as f32,
+            thickness_bias,
+            ..Default::default()
+        }
+    }
+
+    /// Uploads the table of actors. `describe` adds what depends on the kind of job.
+    pub fn upload_actors(
+        &self,
+        plan: &mut Plan,
+        picture: &Picture,
+        residency: &Residency,
+        mut describe: impl FnMut(&FrozenActor, &mut ActorBlock),
+    ) {
+        let mut table = vec![ActorBlock::default(); self.members[self.members.len() - 1] + 1];
+        for (&index, actor) in self.members.iter().zip(self.actors(picture)) {
+            let (packed, basis) = (&actor.particles, actor.desc.basis());
+            let (linear, offset) =
+                (self.lens.to_world.transpose() * basis, self.lens.to_view(actor.desc.translation.into()));
+            table[index] = ActorBlock {
+                to_view: [0, 1, 2].map(|row| linear.row(row).extend(offset[row]).as_vec4().into()),
+                color: actor.desc.color,
+                end: residency.chunks(index).start * GROUP_SIZE + packed.centres.len() as u32,
+                scale: scales(basis).0 as f32,
+                radius_scale: actor.look.radius_scale(),
+                flags: HAS_SHAPES * u32::from(!packed.shapes.is_empty())
+                    + HAS_COLORS * u32::from(!packed.colors.is_empty()),
+                ..ActorBlock::default()
+            };
+            describe(actor, &mut table[index]);
+        }
+        plan.constants(Resource::Actors, &table);
+    }
+}
+
+impl Picture<'_> {
+    pub(super) fn shows(&self, actor: &FrozenActor) -> bool {
+        actor.desc.layers & self.view.layer_mask != 0 && !actor.particles.centres.is_empty()
+    }
+}
+
+impl shaders::Job {
+    /// The levels that hold occlusion and volume.
+    pub(super) fn levels(&self) -> RangeInclusive<u32> {
+        self.finest_level.max(BASE_LEVEL)..=self.coarsest_level
+    }
+}

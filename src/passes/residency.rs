@@ -1,0 +1,94 @@
+//! Where each actor's particles are in the buffers that all views share, and which of them are already there.
+
+use std::ops::Range;
+
+use half::f16;
+
+use crate::plan::{Need, Plan, Step, bytes};
+use crate::scene::{MAX_ACTORS, MAX_PARTICLES, Snapshot};
+use crate::shaders::{GROUP_SIZE, Resource};
+
+/// Every actor may end in a chunk that is nearly empty.
+const MAX_CHUNKS: u32 = MAX_PARTICLES / GROUP_SIZE + MAX_ACTORS;
+// 128 MiB is the largest storage buffer that every Vulkan device has.
+const _: () = assert!(MAX_CHUNKS as usize * GROUP_SIZE as usize * size_of::<[f32; 4]>() <= 128 << 20);
+
+#[derive(Debug, Default)]
+pub(crate) struct Residency {
+    /// The chunks that the buffers have room for, and whether there are buffers for shapes and for colours.
+    capacity: (u32, bool, bool),
+    /// One for each actor of the last snapshot.
+    places: Vec<Place>,
+    table_is_current: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Place {
+    chunks: Range<u32>,
+    /// The push that these chunks hold.
+    version: Option<u64>,
+}
+
+impl Residency {
+    pub(super) fn chunks(&self, actor: usize) -> Range<u32> {
+        self.places[actor].chunks.clone()
+    }
+
+    /// Gives each actor its chunks, and declares the buffers.
+    pub(super) fn lay_out(&mut self, plan: &mut Plan, snapshot: &Snapshot) {
+        let particles = || snapshot.actors.iter().map(|actor| &actor.particles);
+        let chunk_counts = || particles().map(|packed| (packed.centres.len() as u32).div_ceil(GROUP_SIZE));
+        let (needed, held) = (chunk_counts().sum::<u32>(), self.capacity.0);
+        let chunks = if (held / 4..=held).contains(&needed) { held } else { (needed + needed / 8).min(MAX_CHUNKS) };
+        let shapes = particles().any(|packed| !packed.shapes.is_empty());
+        let colors = particles().any(|packed| !packed.colors.is_empty());
+        if self.capacity != (chunks, shapes, colors) {
+            *self = Self { capacity: (chunks, shapes, colors), ..Self::default() };
+        }
+
+        self.places.resize(snapshot.actors.len(), Place::default());
+        let mut first = 0;
+        for (place, count) in self.places.iter_mut().zip(chunk_counts()) {
+            if place.chunks != (first..first + count) {
+                *place = Place { chunks: first..first + count, version: None };
+                self.table_is_current = false;
+            }
+            first += count;
+        }
+
+        let slots = chunks * GROUP_SIZE;
+        plan.need(Resource::ChunkActors, Need::Shared(bytes::<u32>(chunks)));
+        plan.need(Resource::Centres, Need::Shared(bytes::<[f32; 4]>(slots)));
+        plan.need(Resource::Shapes, Need::Shared(bytes::<[u32; 4]>(slots * u32::from(shapes))));
+        plan.need(Resource::Colors, Need::Shared(bytes::<[f16; 4]>(slots * u32::from(colors))));
+    }
+
+    /// Uploads those of these actors that have changed or moved.
+    pub(super) fn upload<'a>(
+        &mut self,
+        plan: &mut Plan<'a>,
+        snapshot: &'a Snapshot,
+        actors: impl Iterator<Item = usize>,
+    ) {
+        if !std::mem::replace(&mut self.table_is_current, true) {
+            let owners =
+                self.places.iter().zip(0u32..).flat_map(|(place, actor)| place.chunks.clone().map(move |_| actor));
+            plan.push(Step::Upload(Resource::ChunkActors, 0, owners.flat_map(u32::to_ne_bytes).collect()));
+        }
+        for actor in actors {
+            let (place, packed) = (&mut self.places[actor], &snapshot.actors[actor].particles);
+            if place.version.replace(packed.version) != Some(packed.version) {
+                let first = place.chunks.start * GROUP_SIZE;
+                upload(plan, Resource::Centres, first, &packed.centres);
+                upload(plan, Resource::Shapes, first, &packed.shapes);
+                upload(plan, Resource::Colors, first, &packed.colors);
+            }
+        }
+    }
+}
+
+fn upload<'a, T: bytemuck::Pod>(plan: &mut Plan<'a>, resource: Resource, first: u32, values: &'a [T]) {
+    if !values.is_empty() {
+        plan.push(Step::Upload(resource, bytes::<T>(first), bytemuck::cast_slice(values).into()));
+    }
+}

@@ -1,0 +1,101 @@
+//! Checks the host's images against each other, and settles what is read from which.
+
+use crate::error::{Result, ensure};
+use crate::plan::{ImageInfo, Need, Plan, Slot};
+use crate::shaders::Resource;
+use crate::{Frame, Images, Limits, Viewport};
+
+pub(super) struct Targets {
+    pub viewport: Viewport,
+    pub images: Images<ImageInfo>,
+    /// Where the scene's colour can be read.
+    pub color_source: Option<Slot>,
+    /// Where the scene's depth can be read.
+    pub depth_source: Option<Slot>,
+}
+
+impl Targets {
+    pub fn new(frame: &Frame<ImageInfo>, limits: &Limits) -> Result<Self> {
+        let images = frame.images;
+        let written = || images.iter().filter(|(slot, _)| !slot.is_source());
+        let Some((_, first)) = written().next() else {
+            return Err(crate::Error::InvalidArgument("there is nothing to draw into; give a color_target".into()));
+        };
+        ensure!(
+            !frame.stages.shadow || images.depth_target.is_some(),
+            InvalidArgument,
+            "stages.shadow is set, but there is no depth_target; give the shadow map"
+        );
+        let whole = Viewport { x: 0, y: 0, width: first.size[0], height: first.size[1] };
+        let viewport = if frame.viewport == Viewport::default() { whole } else { frame.viewport };
+        let Viewport { x, y, width, height } = viewport;
+        ensure!(
+            width > 0 && height > 0,
+            InvalidArgument,
+            "viewport is {width}x{height}; give at least one pixel, or all zeros"
+        );
+        for (slot, image) in images.iter().filter(|(slot, _)| *slot != Slot::Environment) {
+            let (name, [columns, rows], largest) = (slot.name(), image.size, limits.max_image_size);
+            ensure!(
+                columns.max(rows) <= largest,
+                LimitExceeded,
+                "{name} is {columns}x{rows}, but the limit is {largest} each way"
+            );
+            ensure!(
+                x.saturating_add(width) <= columns && y.saturating_add(height) <= rows,
+                InvalidArgument,
+                "viewport is {width}x{height} at ({x}, {y}), but {name} is {columns}x{rows}; keep it inside every image"
+            );
+        }
+        ensure!(
+            width * height <= limits.max_viewport_pixels,
+            LimitExceeded,
+            "viewport is {width}x{height}, but the limit is {} pixels; draw it as several views",
+            limits.max_viewport_pixels
+        );
+        for (slot, image) in written() {
+            let name = slot.name();
+            ensure!(
+                images.depth_target.is_none_or(|depth| depth.size == image.size),
+                InvalidArgument,
+                "{name} and depth_target differ in size; they are attached together, so make them equal"
+            );
+            ensure!(
+                slot == Slot::ColorTarget || slot == Slot::DepthTarget || image.same_as == slot,
+                InvalidArgument,
+                "{name} is the same image as {}; give each output its own",
+                image.same_as.name()
+            );
+        }
+
+        let readable =
+            |slots: [Slot; 2]| slots.into_iter().find(|&slot| images.get(slot).is_some_and(|image| image.sampled));
+        let color_source = readable([Slot::ColorSource, Slot::ColorTarget]);
+        let depth_source = readable([Slot::DepthSource, Slot::DepthTarget]);
+        Ok(Self { viewport, images, color_source, depth_source })
+    }
+
+    pub fn has(&self, slot: Slot) -> bool {
+        self.images.get(slot).is_some()
+    }
+
+    /// Whether shaders see the depth target as it is, so that a hardware test would add nothing.
+    pub fn reads_depth_target(&self) -> bool {
+        let source = self.depth_source.and_then(|slot| self.images.get(slot));
+        source.is_some_and(|image| image.same_as == Slot::DepthTarget)
+    }
+
+    pub fn declare(&self, plan: &mut Plan) {
+        let environment = self.has(Slot::Environment).then_some(Slot::Environment);
+        let sources = [
+            (Resource::ColorSource, self.color_source),
+            (Resource::DepthSource, self.depth_source),
+            (Resource::Environment, environment),
+        ];
+        for (resource, slot) in sources {
+            if let Some(slot) = slot {
+                plan.need(resource, Need::Host(slot));
+            }
+        }
+    }
+}

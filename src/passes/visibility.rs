@@ -1,0 +1,101 @@
+//! Finds each pixel's nearest particle, in compute, without drawing those that are hidden.
+//!
+//! The nearest particle of each small cell is drawn first. Their depth and the scene's make an occlusion pyramid, every
+//! particle is tested against it, and the few that may still show are drawn too. Each step has its shader of the same
+//! name in `shaders/visibility/`.
+
+use std::mem::offset_of;
+
+use super::grid::{Pyramid, folded};
+use crate::plan::{Call, Groups, Plan, Step};
+use crate::shaders::{self, BASE_LEVEL, Batch, Counters, Indirect, Resource, Shader, Switches, TILE_LEVEL};
+
+/// Adds one job's steps to a plan.
+pub(super) struct Steps<'p, 'a> {
+    pub plan: &'p mut Plan<'a>,
+    pub job: shaders::Job,
+    pub pyramid: Pyramid,
+    pub switches: Switches,
+}
+
+impl Steps<'_, '_> {
+    /// Leaves each pixel's key in `Keys`, and the tiles that hold any in `TileList`.
+    pub fn find_nearest(&mut self, particles: u32, culling: bool) {
+        self.begin(particles);
+        if culling {
+            self.draw_seeds();
+        }
+        self.build_occlusion();
+        self.draw_the_rest(culling);
+        self.list_tiles();
+    }
+
+    /// Leaves the particle that made each key in `Winners`. Of particles at the same depth, the last wins.
+    pub fn name_winners(&mut self, culling: bool) {
+        self.plan.pass("winners");
+        self.plan.cleared::<u32>(Resource::Winners, 0..self.pyramid.size.element_product());
+        self.splat(shaders::NAME_WINNERS | (shaders::TEST_BLOCKS * u32::from(culling)));
+    }
+
+    fn begin(&mut self, particles: u32) {
+        let tiles = self.pyramid.level_size(TILE_LEVEL).element_product();
+        self.plan.constants(Resource::Job, &[self.job]);
+        self.plan.pass("clear");
+        self.plan.cleared::<Counters>(Resource::Counters, 0..1);
+        self.plan.cleared::<u32>(Resource::Keys, 0..self.pyramid.size.element_product());
+        self.plan.cleared::<u32>(Resource::Touched, 0..tiles);
+        self.plan.buffer::<u32>(Resource::TileList, tiles);
+        // Two shaders may round a seed into different cells, and then it is queued twice.
+        self.plan.buffer::<u32>(Resource::Queue, self.job.block_budget + 2 * particles);
+        self.plan.cleared::<Batch>(Resource::Batch, 0..1);
+        self.plan.buffer::<Indirect>(Resource::Indirect, 1);
+    }
+
+    fn draw_seeds(&mut self) {
+        let levels = self.job.finest_level..=self.job.coarsest_level;
+        self.plan.cleared::<u32>(Resource::SeedKeys, self.pyramid.cells(levels.clone()));
+        self.plan.cleared::<u32>(Resource::Seeds, self.pyramid.cells(levels.clone()));
+        self.plan.pass("seed");
+        self.run(&shaders::VISIBILITY_SEED, 0, folded(self.job.chunk_count));
+        self.run(&shaders::VISIBILITY_PICK, 0, self.pyramid.over_levels(levels));
+        self.plan.pass("splat seeds");
+        self.prepare(shaders::NEXT_BATCH);
+        self.splat(0);
+    }
+
+    fn build_occlusion(&mut self) {
+        self.plan.pass("occlusion");
+        self.plan.buffer::<[u32; 2]>(Resource::Occlusion, self.pyramid.cells(BASE_LEVEL..=BASE_LEVEL).end);
+        self.plan.buffer::<[u32; 2]>(Resource::Dilated, self.pyramid.cells(BASE_LEVEL..=BASE_LEVEL).end);
+        self.run(&shaders::VISIBILITY_OCCLUDE, 0, self.pyramid.over_level(BASE_LEVEL));
+        for level in BASE_LEVEL + 1..=self.job.coarsest_level {
+            self.run(&shaders::VISIBILITY_COARSEN, level, self.pyramid.over_level(level));
+        }
+        self.run(&shaders::VISIBILITY_DILATE, 0, self.pyramid.over_levels(self.job.levels()));
+    }
+
+    fn draw_the_rest(&mut self, culling: bool) {
+        self.plan.pass("cull");
+        self.run(&shaders::VISIBILITY_CULL, culling.into(), folded(self.job.chunk_count));
+        self.plan.pass("splat");
+        self.prepare(shaders::NEXT_BATCH);
+        self.splat(shaders::TEST_BLOCKS * u32::from(culling));
+    }
+
+    fn list_tiles(&mut self) {
+        self.run(&shaders::VISIBILITY_LIST, 0, self.pyramid.over_level(TILE_LEVEL));
+        self.prepare(shaders::WHOLE_QUEUE);
+    }
+
+    fn splat(&mut self, argument: u32) {
+        self.run(&shaders::VISIBILITY_SPLAT, argument, Groups::Indirect(offset_of!(Indirect, splat)));
+    }
+
+    pub fn prepare(&mut self, batch: u32) {
+        self.run(&shaders::VISIBILITY_PREPARE, batch, Groups::Direct([1, 1]));
+    }
+
+    pub fn run(&mut self, shader: &'static Shader, argument: u32, groups: Groups) {
+        self.plan.push(Step::Dispatch(Call { shader, switches: self.switches.of(shader), argument }, groups));
+    }
+}

@@ -1,0 +1,243 @@
+//! A plan: named uploads, dispatches and draws over named buffers and images, in the order that they run.
+//!
+//! Passes write plans and call no graphics API; executors run them and know nothing about particles. A plan uses only
+//! what Godot's RenderingDevice also has: whole-buffer bindings in one set, four bytes of push constants, clears to
+//! zero, and indirect dispatches and draws.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use bytemuck::Pod;
+
+use crate::Viewport;
+use crate::shaders::{Resource, Shader, Switches};
+
+/// The role of one of the host's images.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)] // Each is a field of `Images`.
+pub enum Slot {
+    ColorTarget,
+    DepthTarget,
+    ColorSource,
+    DepthSource,
+    Environment,
+    DepthOutput,
+    NormalOutput,
+    ThicknessOutput,
+}
+
+impl Slot {
+    /// Every slot.
+    pub const ALL: [Self; 8] = [
+        Self::ColorTarget,
+        Self::DepthTarget,
+        Self::ColorSource,
+        Self::DepthSource,
+        Self::Environment,
+        Self::DepthOutput,
+        Self::NormalOutput,
+        Self::ThicknessOutput,
+    ];
+
+    /// The field's name, for messages.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::ColorTarget => "color_target",
+            Self::DepthTarget => "depth_target",
+            Self::ColorSource => "color_source",
+            Self::DepthSource => "depth_source",
+            Self::Environment => "environment",
+            Self::DepthOutput => "depth_output",
+            Self::NormalOutput => "normal_output",
+            Self::ThicknessOutput => "thickness_output",
+        }
+    }
+
+    /// Whether the image is only read.
+    pub fn is_source(self) -> bool {
+        matches!(self, Self::ColorSource | Self::DepthSource | Self::Environment)
+    }
+}
+
+/// What passes know about one of the host's images.
+#[derive(Clone, Copy, Debug)]
+pub struct ImageInfo {
+    /// The size of the mip that is used.
+    pub size: [u32; 2],
+    /// Whether shaders can read it.
+    pub sampled: bool,
+    /// The first slot that holds this same image, layer and mip.
+    pub same_as: Slot,
+}
+
+/// The formats of a plan's own images.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)] // The names are WGSL's.
+pub enum Format {
+    R8Unorm,
+    R32Float,
+    Rgba16Float,
+    Rgba32Float,
+}
+
+/// What a plan needs a resource to be. One that it binds but does not declare is never read or written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Need {
+    /// A buffer of exactly this many bytes, which all views share. It keeps its contents while the size stays the same.
+    Shared(u64),
+    /// A buffer of at least this many bytes, with any contents.
+    Buffer(u64),
+    /// An image of at least this size, with any contents.
+    Image(Format, [u32; 2]),
+    /// An image of exactly this size, to draw into.
+    Attachment(Format, [u32; 2]),
+    /// One of the host's images.
+    Host(Slot),
+}
+
+/// The workgroups of a dispatch.
+#[derive(Clone, Copy, Debug)]
+pub enum Groups {
+    /// Along X and Y.
+    Direct([u32; 2]),
+    /// At this offset in [`Resource::Indirect`].
+    Indirect(usize),
+}
+
+/// How a draw's colour joins its target's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Blending {
+    /// The source.
+    Replace,
+    /// The source, and the target times one less the source's alpha.
+    Over,
+    /// The product of the colours; alpha as in `Over`.
+    Multiply,
+}
+
+/// A draw's use of the host's depth target. Equal depths pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct DepthTest {
+    /// Whether nearer is greater.
+    pub reversed: bool,
+    /// Whether depth is written.
+    pub write: bool,
+}
+
+/// Where a draw's colour goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    /// One of the host's images, whose other pixels are kept.
+    Host(Slot),
+    /// An attachment of the plan's, which is first cleared to zero.
+    Own(Resource),
+}
+
+/// Triangles without vertex buffers or culling.
+#[derive(Clone, Copy, Debug)]
+pub struct Draw {
+    /// The offset of its vertex count in [`Resource::Indirect`].
+    pub indirect: usize,
+    /// The colour attachment.
+    pub target: Option<Target>,
+    /// How colour is written.
+    pub blending: Blending,
+    /// The depth attachment.
+    pub depth: Option<DepthTest>,
+}
+
+/// A shader with its switches and its argument.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs)]
+pub struct Call {
+    pub shader: &'static Shader,
+    pub switches: Switches,
+    pub argument: u32,
+}
+
+/// One command. Each sees the results of all before it.
+#[derive(Clone, Debug)]
+pub enum Step<'a> {
+    /// Writes bytes at an offset in a buffer. Both are multiples of four.
+    Upload(Resource, u64, Cow<'a, [u8]>),
+    /// Sets bytes of a buffer to zero.
+    Clear(Resource, Range<u64>),
+    /// Runs a compute shader.
+    Dispatch(Call, Groups),
+    /// Draws within the plan's viewport.
+    Draw(Call, Draw),
+}
+
+/// Steps that are labelled and timed together.
+#[derive(Clone, Debug)]
+pub struct Pass<'a> {
+    /// Passes of the same name count as one in statistics.
+    pub name: &'static str,
+    /// In order.
+    pub steps: Vec<Step<'a>>,
+}
+
+/// All that one record call does. Afterwards [`Resource::Counts`], if declared, is read back for statistics.
+#[derive(Clone, Debug, Default)]
+pub struct Plan<'a> {
+    /// Each resource appears once.
+    pub needs: Vec<(Resource, Need)>,
+    /// In order.
+    pub passes: Vec<Pass<'a>>,
+    /// The viewport and scissor of every draw.
+    pub viewport: Viewport,
+}
+
+impl<'a> Plan<'a> {
+    /// Declares a resource. If it is declared twice, it must meet both needs.
+    pub(crate) fn need(&mut self, resource: Resource, need: Need) {
+        let Some((_, known)) = self.needs.iter_mut().find(|(known, _)| *known == resource) else {
+            return self.needs.push((resource, need));
+        };
+        *known = match (*known, need) {
+            (Need::Buffer(a), Need::Buffer(b)) => Need::Buffer(a.max(b)),
+            (Need::Image(format, a), Need::Image(_, b)) => Need::Image(format, [a[0].max(b[0]), a[1].max(b[1])]),
+            _ => need,
+        };
+    }
+
+    /// Declares a scratch buffer of `count` values.
+    pub(crate) fn buffer<T>(&mut self, resource: Resource, count: u32) {
+        self.need(resource, Need::Buffer(bytes::<T>(count)));
+    }
+
+    /// Declares a scratch buffer that ends with these values, and clears them.
+    pub(crate) fn cleared<T>(&mut self, resource: Resource, values: Range<u32>) {
+        self.buffer::<T>(resource, values.end);
+        self.push(Step::Clear(resource, bytes::<T>(values.start)..bytes::<T>(values.end)));
+    }
+
+    /// Declares a scratch buffer and fills it.
+    pub(crate) fn constants<T: Pod>(&mut self, resource: Resource, values: &[T]) {
+        self.buffer::<T>(resource, values.len() as u32);
+        self.push(Step::Upload(resource, 0, bytemuck::cast_slice(values).to_vec().into()));
+    }
+
+    /// Begins the pass that the next steps belong to.
+    pub(crate) fn pass(&mut self, name: &'static str) {
+        if self.passes.last().is_none_or(|pass| pass.name != name) {
+            self.passes.push(Pass { name, steps: Vec::new() });
+        }
+    }
+
+    pub(crate) fn push(&mut self, step: Step<'a>) {
+        self.passes.last_mut().expect("a step belongs to a pass").steps.push(step);
+    }
+
+    /// Every step, in order.
+    pub fn steps(&self) -> impl Iterator<Item = &Step<'a>> {
+        self.passes.iter().flat_map(|pass| &pass.steps)
+    }
+}
+
+pub(crate) fn bytes<T>(count: u32) -> u64 {
+    size_of::<T>() as u64 * u64::from(count)
+}
+
+/// How messages name the usage that lets shaders read an image.
+pub(crate) const SAMPLED_USAGE: &str = "VK_IMAGE_USAGE_SAMPLED_BIT (wgpu's TEXTURE_BINDING)";

@@ -1,0 +1,55 @@
+//! What applies to all of an actor's particles.
+
+use glam::{DMat3, Mat3};
+
+use super::Look;
+use crate::error::{Result, check_finite, check_not_negative, ensure};
+
+/// An actor's look, layers, colour and place in the world.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, bytemuck::AnyBitPattern)]
+pub struct ActorDesc {
+    /// The size of this struct, set with its defaults.
+    pub size: u32,
+    /// A view draws the actor if its layer mask shares a bit with these. Default 1.
+    pub layers: u32,
+    /// Required. Actors may share a look.
+    pub look: Look,
+    /// Where the actor's origin is in the world.
+    pub translation: [f64; 3],
+    /// The actor's X, Y and Z axes in the world, one after another: any rotation, scale, mirror or shear. It applies to
+    /// positions, radii and anisotropy alike. Default: the identity.
+    pub basis: [f32; 9],
+    /// Linear red, green, blue and alpha, multiplied by each particle's colour. Default white.
+    pub color: [f32; 4],
+}
+
+impl ActorDesc {
+    /// A white actor at the origin, on the first layer.
+    pub fn new(look: Look) -> Self {
+        Self {
+            size: size_of::<Self>() as u32,
+            layers: 1,
+            look,
+            translation: [0.0; 3],
+            basis: Mat3::IDENTITY.to_cols_array(),
+            color: [1.0; 4],
+        }
+    }
+
+    pub(crate) fn basis(&self) -> DMat3 {
+        Mat3::from_cols_array(&self.basis).as_dmat3()
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        check_finite("actor.translation", &self.translation)?;
+        check_finite("actor.basis", &self.basis)?;
+        check_not_negative("actor.color", &self.color)?;
+        ensure!(
+            self.basis().determinant() != 0.0,
+            InvalidArgument,
+            "actor.basis flattens the actor; give three independent axes, or hide the actor with layers = 0"
+        );
+        Ok(())
+    }
+}

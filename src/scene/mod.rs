@@ -1,0 +1,209 @@
+//! The scene: checked, plain data that any thread may change, and the snapshots that are drawn.
+
+mod actor;
+mod look;
+mod pack;
+mod particles;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use bytemuck::{Pod, Zeroable};
+use parking_lot::Mutex;
+
+pub use self::actor::ActorDesc;
+pub use self::look::{Blend, ColorMixing, FluidLook, ImpostorLook, ImpostorShape, LookDesc};
+pub(crate) use self::pack::Packed;
+pub use self::particles::{Anisotropy, Colors, Particles, Strided};
+use crate::error::{Result, ensure, stale_handle};
+
+/// The most particles in a scene, over all its actors.
+pub const MAX_PARTICLES: u32 = 8_000_000;
+/// The most actors in a scene.
+pub const MAX_ACTORS: u32 = 4096;
+
+/// Copies kept for reuse: one push can be drawn, one committed and one filled at the same time.
+const SPARE_COPIES: usize = 2;
+
+/// No id is given out twice in a process, so a stale or foreign handle is always found out.
+pub(crate) fn unique_id() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}
+
+/// A handle to a look. Zero is no look.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+pub struct Look {
+    id: u64,
+}
+
+/// A handle to an actor: a set of particles with one look and one transform. Zero is no actor.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+pub struct Actor {
+    id: u64,
+}
+
+/// Actors and looks. All methods may be called from any thread, and a refused call changes nothing.
+#[derive(Debug, Default)]
+pub struct Scene {
+    state: Mutex<State>,
+}
+
+#[derive(Debug, Default)]
+struct State {
+    looks: BTreeMap<Look, LookDesc>,
+    actors: BTreeMap<Actor, Entry>,
+    pushed: usize,
+}
+
+#[derive(Debug)]
+struct Entry {
+    desc: ActorDesc,
+    particles: Arc<Packed>,
+    /// Earlier pushes, whose memory is reused once no snapshot holds them.
+    spares: Vec<Arc<Packed>>,
+}
+
+/// All actors and looks as they were at a commit. Cloning is cheap.
+#[derive(Clone, Debug, Default)]
+pub struct Snapshot {
+    pub(crate) actors: Arc<[FrozenActor]>,
+}
+
+#[derive(Debug)]
+pub(crate) struct FrozenActor {
+    pub desc: ActorDesc,
+    pub look: LookDesc,
+    pub particles: Arc<Packed>,
+}
+
+impl Scene {
+    /// An empty scene.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a look.
+    pub fn create_look(&self, desc: impl Into<LookDesc>) -> Result<Look> {
+        let desc = desc.into();
+        desc.check()?;
+        let look = Look { id: unique_id() };
+        self.state.lock().looks.insert(look, desc);
+        Ok(look)
+    }
+
+    /// Replaces a look's settings, and its kind if that differs.
+    pub fn update_look(&self, look: Look, desc: impl Into<LookDesc>) -> Result<()> {
+        let desc = desc.into();
+        desc.check()?;
+        *self.state.lock().looks.get_mut(&look).ok_or_else(|| stale_handle("look"))? = desc;
+        Ok(())
+    }
+
+    /// Removes a look that no actor has.
+    pub fn destroy_look(&self, look: Look) -> Result<()> {
+        let mut state = self.state.lock();
+        let users = state.actors.values().filter(|entry| entry.desc.look == look).count();
+        ensure!(
+            users == 0,
+            InvalidArgument,
+            "look is used by {users} actor(s); destroy them or change their look first"
+        );
+        state.looks.remove(&look).map(drop).ok_or_else(|| stale_handle("look"))
+    }
+
+    /// Adds an actor without particles.
+    pub fn create_actor(&self, desc: &ActorDesc) -> Result<Actor> {
+        let mut state = self.state.lock();
+        state.check_actor(desc)?;
+        ensure!(
+            state.actors.len() < MAX_ACTORS as usize,
+            LimitExceeded,
+            "the scene has {MAX_ACTORS} actors, which is the limit; destroy or merge some"
+        );
+        let actor = Actor { id: unique_id() };
+        state.actors.insert(actor, Entry { desc: *desc, particles: Arc::default(), spares: Vec::new() });
+        Ok(actor)
+    }
+
+    /// Replaces an actor's settings and keeps its particles.
+    pub fn update_actor(&self, actor: Actor, desc: &ActorDesc) -> Result<()> {
+        let mut state = self.state.lock();
+        state.check_actor(desc)?;
+        state.entry(actor)?.desc = *desc;
+        Ok(())
+    }
+
+    /// Removes an actor. Snapshots that hold it still draw it.
+    pub fn destroy_actor(&self, actor: Actor) -> Result<()> {
+        let mut state = self.state.lock();
+        let entry = state.actors.remove(&actor).ok_or_else(|| stale_handle("actor"))?;
+        state.pushed -= entry.particles.pushed();
+        Ok(())
+    }
+
+    /// Replaces an actor's particles with a copy of these. Bad particles are skipped and counted.
+    pub fn push(&self, actor: Actor, particles: &Particles) -> Result<()> {
+        particles.check()?;
+        let mut packed = {
+            let mut state = self.state.lock();
+            state.total_with(actor, particles.pushed())?;
+            state.entry(actor)?.take_spare()
+        };
+        // The copy is made outside the lock, so that actors can be pushed side by side.
+        packed.fill(particles)?;
+
+        let mut state = self.state.lock();
+        state.pushed = state.total_with(actor, packed.pushed())?;
+        let entry = state.entry(actor)?;
+        let replaced = std::mem::replace(&mut entry.particles, Arc::new(packed));
+        entry.spares.retain(|spare| spare.pushed() <= 4 * particles.pushed());
+        if entry.spares.len() < SPARE_COPIES && replaced.pushed() <= 4 * particles.pushed() {
+            entry.spares.push(replaced);
+        }
+        Ok(())
+    }
+
+    /// Freezes all actors and looks. No particle is copied.
+    pub fn commit(&self) -> Snapshot {
+        let state = self.state.lock();
+        let freeze = |entry: &Entry| FrozenActor {
+            desc: entry.desc,
+            look: state.looks[&entry.desc.look],
+            particles: entry.particles.clone(),
+        };
+        Snapshot { actors: state.actors.values().map(freeze).collect() }
+    }
+}
+
+impl State {
+    fn entry(&mut self, actor: Actor) -> Result<&mut Entry> {
+        self.actors.get_mut(&actor).ok_or_else(|| stale_handle("actor"))
+    }
+
+    fn check_actor(&self, desc: &ActorDesc) -> Result<()> {
+        self.looks.get(&desc.look).ok_or_else(|| stale_handle("actor.look"))?;
+        desc.check()
+    }
+
+    /// The scene's particle count if the actor had `count` of them.
+    fn total_with(&mut self, actor: Actor, count: usize) -> Result<usize> {
+        let total = self.pushed - self.entry(actor)?.particles.pushed() + count;
+        ensure!(
+            total <= MAX_PARTICLES as usize,
+            LimitExceeded,
+            "particles would bring the scene to {total} particles, but the limit is {MAX_PARTICLES}; push fewer"
+        );
+        Ok(total)
+    }
+}
+
+impl Entry {
+    fn take_spare(&mut self) -> Packed {
+        let unused = self.spares.iter().position(|spare| Arc::strong_count(spare) == 1);
+        unused.and_then(|index| Arc::into_inner(self.spares.swap_remove(index))).unwrap_or_default()
+    }
+}

@@ -1,0 +1,155 @@
+//! Copies a host's particles into the layout that `shaders/shared/particles.wgsl` reads, leaving out the bad ones.
+
+use std::sync::LazyLock;
+
+use glam::{Mat3, Quat, Vec3, Vec4};
+use half::{f16, slice::HalfFloatSliceExt};
+
+use super::particles::{Anisotropy, Colors, Particles};
+use crate::error::{Error, Result};
+
+/// Coordinates and lengths beyond this count as infinite: their squares would overflow in a shader.
+const LARGEST: f32 = 1e18;
+/// Lengths below this count as zero.
+const SMALLEST: f32 = 1e-18;
+
+/// An actor's good particles.
+#[derive(Debug, Default)]
+pub(crate) struct Packed {
+    /// Differs between any two pushes.
+    pub version: u64,
+    /// Position and radius.
+    pub centres: Vec<[f32; 4]>,
+    /// A quaternion in four 16-bit fractions, then three lengths of 21 bits. Empty for spheres.
+    pub shapes: Vec<[u32; 4]>,
+    /// Linear colour. Empty for white.
+    pub colors: Vec<[f16; 4]>,
+    pub skipped: u32,
+    /// The least position and radius.
+    pub low: Vec4,
+    /// The greatest position and radius.
+    pub high: Vec4,
+    /// The longest semi-axis or radius.
+    pub reach: f32,
+}
+
+impl Packed {
+    pub fn pushed(&self) -> usize {
+        self.centres.len() + self.skipped as usize
+    }
+
+    /// Replaces the contents, keeping the allocations where they are of a fitting size.
+    pub(super) fn fill(&mut self, particles: &Particles) -> Result<()> {
+        let pushed = particles.pushed();
+        reset(&mut self.centres, pushed)?;
+        reset(&mut self.shapes, if particles.anisotropy.is_some() { pushed } else { 0 })?;
+        reset(&mut self.colors, if particles.colors.is_some() { pushed } else { 0 })?;
+        self.reach = 0.0;
+        match particles.active {
+            Some(active) => self.extend(particles, active.iter().map(|&index| index as usize)),
+            None => self.extend(particles, 0..particles.count),
+        }
+        self.reach = self.reach.max(self.high.w);
+        self.skipped = (pushed - self.centres.len()) as u32;
+        self.version = super::unique_id();
+        Ok(())
+    }
+
+    fn extend(&mut self, particles: &Particles, indices: impl Iterator<Item = usize>) {
+        // Plain spheres get a loop of their own, which the compiler keeps in registers.
+        if particles.anisotropy.is_none() && particles.colors.is_none() {
+            self.extend_with::<false>(particles, indices);
+        } else {
+            self.extend_with::<true>(particles, indices);
+        }
+    }
+
+    fn extend_with<const EXTRAS: bool>(&mut self, particles: &Particles, indices: impl Iterator<Item = usize>) {
+        let Particles { positions, radius, radii, colors, anisotropy, .. } = *particles;
+        let (mut low, mut high) = (Vec4::INFINITY, Vec4::NEG_INFINITY);
+        let least = Vec3::splat(-LARGEST).extend(SMALLEST);
+        for index in indices {
+            let mut centre = Vec3::from(positions.get(index)).extend(radii.map_or(radius, |radii| radii.get(index)));
+            let (mut shape, mut color) = (None, None);
+            if EXTRAS && let Some(anisotropy) = &anisotropy {
+                let Some((orientation, lengths)) = ellipsoid(anisotropy, index) else { continue };
+                if particles.sized_by_shape() {
+                    centre.w = lengths.as_dvec3().element_product().cbrt() as f32;
+                }
+                shape = Some((orientation, lengths));
+            }
+            if EXTRAS && let Some(colors) = &colors {
+                let Some(linear) = linear_color(colors, index) else { continue };
+                color = Some(linear);
+            }
+            if !(centre.cmpge(least) & centre.cmple(Vec4::splat(LARGEST))).all() {
+                continue;
+            }
+            (low, high) = (low.min(centre), high.max(centre));
+            self.centres.push(centre.into());
+            if let Some(color) = color {
+                self.colors.push(color);
+            }
+            if let Some((orientation, lengths)) = shape {
+                self.reach = self.reach.max(lengths.max_element());
+                self.shapes.push(pack_shape(orientation, lengths));
+            }
+        }
+        (self.low, self.high) = (low, high);
+    }
+}
+
+fn reset<T>(values: &mut Vec<T>, count: usize) -> Result<()> {
+    values.clear();
+    if values.capacity() > 4 * count {
+        values.shrink_to(count);
+    }
+    values
+        .try_reserve(count)
+        .map_err(|_| Error::OutOfMemory(format!("no memory to copy {count} particles; push fewer")))
+}
+
+#[inline]
+fn ellipsoid(anisotropy: &Anisotropy, index: usize) -> Option<(Quat, Vec3)> {
+    let (orientation, lengths) = match anisotropy {
+        Anisotropy::Axes(axes) => {
+            let [a, b, c] = axes.each_ref().map(|axis| Vec4::from(axis.get(index)));
+            // An ellipsoid is symmetric, so the third axis may as well complete a right-handed frame.
+            let x = a.truncate().try_normalize()?;
+            let z = x.cross(b.truncate()).try_normalize().filter(|_| c.is_finite())?;
+            (Quat::from_mat3(&Mat3::from_cols(x, z.cross(x), z)), Vec3::new(a.w, b.w, c.w))
+        }
+        Anisotropy::Oriented { orientations, radii } => {
+            (Quat::from_vec4(Vec4::from(orientations.get(index)).try_normalize()?), radii.get(index).into())
+        }
+    };
+    (lengths.cmpge(Vec3::splat(SMALLEST)) & lengths.cmple(Vec3::splat(LARGEST))).all().then_some((orientation, lengths))
+}
+
+#[inline]
+fn pack_shape(orientation: Quat, lengths: Vec3) -> [u32; 4] {
+    // The bias makes every value positive, so that truncation rounds to the nearest.
+    let q = (Vec4::from(orientation) * 32767.0 + 65536.5).as_uvec4() & 0xffff;
+    let [x, y, z] = lengths.to_array().map(|length| (length.to_bits() + 0x200) >> 10);
+    [q.x | q.y << 16, q.z | q.w << 16, x << 11 | z >> 10, y << 11 | z & 0x3ff]
+}
+
+#[inline]
+fn linear_color(colors: &Colors, index: usize) -> Option<[f16; 4]> {
+    static DECODED: LazyLock<[f32; 256]> = LazyLock::new(|| {
+        std::array::from_fn(|byte| match byte as f32 / 255.0 {
+            value if value <= 0.04045 => value / 12.92,
+            value => ((value + 0.055) / 1.055).powf(2.4),
+        })
+    });
+    let color = match colors {
+        Colors::Linear(colors) => Some(Vec4::from(colors.get(index))).filter(|color| color.is_finite())?,
+        Colors::Srgb(colors) => {
+            let [red, green, blue, alpha] = colors.get(index).map(usize::from);
+            Vec4::new(DECODED[red], DECODED[green], DECODED[blue], alpha as f32 / 255.0)
+        }
+    };
+    let mut halves = [f16::ZERO; 4];
+    halves.convert_from_f32_slice(color.clamp(Vec4::ZERO, Vec3::splat(f16::MAX.to_f32()).extend(1.0)).as_ref());
+    Some(halves)
+}

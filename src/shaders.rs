@@ -1,0 +1,105 @@
+//! The shaders, and the constants and blocks that they declare. `build.rs` generates them from `shaders/`, where each
+//! is documented.
+
+use std::ops::{BitOr, BitOrAssign};
+
+pub use self::generated::*;
+use crate::plan::Format;
+
+#[allow(missing_docs, clippy::all)]
+mod generated {
+    use super::{Access, Binding, Format, Shader, Switches};
+
+    include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
+}
+
+/// A compute entry point, or a fragment entry point with its module's `vertex`.
+#[derive(Debug)]
+pub struct Shader {
+    /// Differs between any two shaders.
+    pub id: usize,
+    /// For debuggers.
+    pub name: &'static str,
+    /// The compute or fragment entry point.
+    pub entry: &'static str,
+    /// Whether this is a vertex and fragment pair.
+    pub draws: bool,
+    /// Whether it reads the one `u32` of immediate data.
+    pub takes_argument: bool,
+    /// Self-contained WGSL.
+    pub source: &'static str,
+    /// All that it binds, in group 0.
+    pub bindings: &'static [Binding],
+    /// Its `override` declarations, which are all `bool`.
+    pub switches: &'static [(&'static str, Switches)],
+}
+
+/// A shader's use of a resource. A WGSL global binds the resource of the same name.
+#[derive(Clone, Copy, Debug)]
+pub struct Binding {
+    /// The number in `@binding`.
+    pub number: u32,
+    /// What is bound.
+    pub resource: Resource,
+    /// How it is bound.
+    pub access: Access,
+    /// The least size of a buffer, in bytes.
+    pub least_size: u64,
+}
+
+/// How a resource is bound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    /// A uniform buffer.
+    Uniform,
+    /// A storage buffer that is only read.
+    Read,
+    /// A storage buffer.
+    ReadWrite,
+    /// A storage image that is only written.
+    Store(Format),
+    /// A sampled 2D image.
+    Image {
+        /// Whether it is read through the sampler.
+        filtered: bool,
+    },
+    /// A sampled cube map.
+    Cube,
+    /// A trilinear sampler that clamps to the edge.
+    Sampler,
+}
+
+/// The `override` declarations that are true.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Switches(u32);
+
+impl Switches {
+    /// These switches if the condition holds, and none otherwise.
+    pub fn when(self, condition: bool) -> Self {
+        if condition { self } else { Self::default() }
+    }
+
+    /// Whether any of `other` is on.
+    pub fn has(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    /// Only those that the shader declares.
+    pub fn of(self, shader: &Shader) -> Self {
+        Self(self.0 & shader.switches.iter().fold(0, |all, (_, switch)| all | switch.0))
+    }
+}
+
+impl BitOr for Switches {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl BitOrAssign for Switches {
+    fn bitor_assign(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+}

@@ -1,0 +1,117 @@
+//! The function table that wgpu-hal is given.
+//!
+//! wgpu-hal takes whatever a GPU supports to be enabled. The table therefore shows it a Vulkan 1.1 device with only the
+//! core features that the host did enable, whatever the host's own version.
+
+use std::ffi::{CStr, c_char};
+use std::ptr;
+
+use ash::vk;
+
+use super::link::Link;
+use super::{commands, queue};
+
+/// A function's address, as `vkGet*ProcAddr` returns it.
+macro_rules! erase {
+    ($function:ident) => {
+        // SAFETY: the caller casts it back to the type that Vulkan gives its name, which has the function's ABI.
+        Some(unsafe { std::mem::transmute::<*const (), unsafe extern "system" fn()>($function as *const ()) })
+    };
+}
+pub(super) use erase;
+
+// wgpu calls the functions below as Vulkan specifies, while the link is current.
+
+pub(super) unsafe extern "system" fn get_instance_proc_addr(
+    instance: vk::Instance,
+    name: *const c_char,
+) -> vk::PFN_vkVoidFunction {
+    // SAFETY: the name ends with a zero.
+    let name = match unsafe { CStr::from_ptr(name) }.to_bytes() {
+        b"vkGetDeviceProcAddr" => return erase!(get_device_proc_addr),
+        b"vkGetPhysicalDeviceProperties" => return erase!(properties),
+        b"vkEnumerateDeviceExtensionProperties" => return erase!(extensions),
+        b"vkGetPhysicalDeviceFeatures" => return erase!(features),
+        b"vkGetPhysicalDeviceFeatures2KHR" => return erase!(features2),
+        b"vkGetPhysicalDeviceProperties2KHR" => c"vkGetPhysicalDeviceProperties2".as_ptr(),
+        _ => name,
+    };
+    // SAFETY: the link is current, and the host's function takes the same arguments.
+    unsafe { (Link::current().get_instance_proc_addr)(instance, name) }
+}
+
+unsafe extern "system" fn get_device_proc_addr(device: vk::Device, name: *const c_char) -> vk::PFN_vkVoidFunction {
+    // SAFETY: the name ends with a zero.
+    match unsafe { CStr::from_ptr(name) }.to_bytes() {
+        b"vkCreateDescriptorSetLayout" => erase!(create_set_layout),
+        b"vkSetDebugUtilsObjectNameEXT" => erase!(name_object),
+        command if command.starts_with(b"vkCmd") => commands::find(command),
+        // SAFETY: the link is current, and the device is the host's.
+        other => queue::find(other).or_else(|| unsafe { Link::current().instance.get_device_proc_addr(device, name) }),
+    }
+}
+
+unsafe extern "system" fn properties(device: vk::PhysicalDevice, output: *mut vk::PhysicalDeviceProperties) {
+    // SAFETY: the link is current, and the output is writable.
+    unsafe {
+        let real = Link::current().instance.get_physical_device_properties(device);
+        output.write(vk::PhysicalDeviceProperties { api_version: vk::API_VERSION_1_1, ..real });
+    }
+}
+
+/// Shows only the extension that identifies the driver, which needs no enabling and which wgpu's workarounds rely on.
+unsafe extern "system" fn extensions(
+    device: vk::PhysicalDevice,
+    _: *const c_char,
+    count: *mut u32,
+    output: *mut vk::ExtensionProperties,
+) -> vk::Result {
+    // SAFETY: the link is current, the count is writable, and the output is null or has room for the count.
+    unsafe {
+        let all = Link::current().instance.enumerate_device_extension_properties(device).unwrap_or_default();
+        let shown =
+            all.iter().find(|extension| extension.extension_name_as_c_str() == Ok(ash::khr::driver_properties::NAME));
+        let shown = shown.filter(|_| output.is_null() || *count > 0);
+        count.write(shown.is_some().into());
+        if let Some(&shown) = shown.filter(|_| !output.is_null()) {
+            output.write(shown);
+        }
+    }
+    vk::Result::SUCCESS
+}
+
+unsafe extern "system" fn features(_: vk::PhysicalDevice, output: *mut vk::PhysicalDeviceFeatures) {
+    // SAFETY: the link is current, and the output is writable.
+    unsafe { output.write(Link::current().features) };
+}
+
+/// The chained structs arrive zeroed, and stay so.
+unsafe extern "system" fn features2(device: vk::PhysicalDevice, output: *mut vk::PhysicalDeviceFeatures2) {
+    // SAFETY: the output is writable.
+    unsafe { features(device, &raw mut (*output).features) };
+}
+
+/// wgpu always chains binding flags, which need Vulkan 1.2. Without binding arrays they are all zero.
+unsafe extern "system" fn create_set_layout(
+    device: vk::Device,
+    info: *const vk::DescriptorSetLayoutCreateInfo,
+    allocator: *const vk::AllocationCallbacks,
+    layout: *mut vk::DescriptorSetLayout,
+) -> vk::Result {
+    // SAFETY: the link is current, and the arguments are wgpu's but for the chain.
+    unsafe {
+        let info = vk::DescriptorSetLayoutCreateInfo { p_next: ptr::null(), ..*info };
+        (Link::current().device.fp_v1_0().create_descriptor_set_layout)(device, &info, allocator, layout)
+    }
+}
+
+/// Names Mizzle's real objects for debuggers, and keeps virtual ones from the driver.
+unsafe extern "system" fn name_object(device: vk::Device, info: *const vk::DebugUtilsObjectNameInfoEXT) -> vk::Result {
+    use vk::ObjectType as Type;
+    // SAFETY: the link is current, and the struct is valid.
+    unsafe {
+        let is_real = matches!((*info).object_type, Type::BUFFER | Type::IMAGE | Type::PIPELINE | Type::SHADER_MODULE);
+        let names = Link::current().debug_utils.as_ref().filter(|_| is_real);
+        names.map_or(vk::Result::SUCCESS, |names| (names.fp().set_debug_utils_object_name_ext)(device, info))
+    }
+}

@@ -25,7 +25,7 @@ fn stderr(output: &Output) -> String {
 #[track_caller]
 fn succeed(command: &mut Command) -> Output {
     let output = command.output().expect("the program starts");
-    assert!(output.status.success(), "{command:?} failed:\n{}", stderr(&output));
+    assert!(output.status.success(), "{command:?} ended with {}:\n{}", output.status, stderr(&output));
     output
 }
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* From the target to the eye, where the options give no eye. */
-static const Vector DEFAULT_DIRECTION = {-0.42, 0.40, 1};
+static const Vector DEFAULT_DIRECTION = {-0.42, 0.34, 1};
 /* How much of the picture's width or height the particles take. */
 static const double FILL = 0.88;
 

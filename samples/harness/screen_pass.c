@@ -150,6 +150,7 @@ void screen_pass_bind(const Gpu *gpu, ScreenPass *pass, const Image *texture) {
                                   .descriptorType = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
                                   .pImageInfo = &image};
     vkUpdateDescriptorSets(gpu->device, 1, &write, 0, NULL);
+    pass->has_texture = true;
 }
 
 void screen_pass_record(const ScreenPass *pass, VkCommandBuffer commands, const Framebuffer *targets,
@@ -171,8 +172,9 @@ void screen_pass_record(const ScreenPass *pass, VkCommandBuffer commands, const 
         vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pass->pipeline);
         vkCmdSetViewport(commands, 0, 1, &viewport);
         vkCmdSetScissor(commands, 0, 1, &area);
-        vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pass->layout, 0, 1, &pass->descriptor_set, 0,
-                                NULL);
+        if (pass->has_texture)
+            vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pass->layout, 0, 1,
+                                    &pass->descriptor_set, 0, NULL);
         vkCmdPushConstants(commands, pass->layout, VK_SHADER_STAGE_FRAGMENT_BIT, 0, pass->description.constants_size,
                            constants);
         vkCmdDraw(commands, 3, 1, 0, 0);

@@ -18,6 +18,7 @@ typedef struct {
     VkDescriptorSetLayout set_layout;
     VkDescriptorPool descriptor_pool;
     VkDescriptorSet descriptor_set;
+    bool has_texture;
     VkPipelineLayout layout;
     VkPipeline pipeline;
 } ScreenPass;

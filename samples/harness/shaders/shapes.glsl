@@ -37,7 +37,7 @@ float hit_box(Shape box, Ray ray) {
 
 // The normal of a box with bevelled edges.
 vec3 box_normal(Shape box, vec3 point) {
-    const float BEVEL = 0.012;
+    const float BEVEL = 0.007;
     vec3 local = turned(point - box.centre, box.turn);
     vec3 outward = sign(local) * max(abs(local) - box.half_size + BEVEL, 1e-6);
     return turned(normalize(outward), vec2(box.turn.x, -box.turn.y));

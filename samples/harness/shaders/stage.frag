@@ -8,8 +8,8 @@
 layout(binding = 0) uniform samplerCube sky;
 
 const int SPHERE_COUNT = 3, PROP_COUNT = 6, NO_PROP = -1;
-const float TILE = 0.125;
-const vec3 FLOOR_BOUNCE = vec3(0.42, 0.40, 0.35);
+const float TILE = 0.11;
+const vec3 FLOOR_BOUNCE = vec3(0.52, 0.49, 0.44);
 
 struct Prop {
     Shape shape;
@@ -26,12 +26,13 @@ Prop standing(vec2 place, vec3 half_size, float angle, vec3 albedo) {
 // Behind and beside the particles' bounds, never inside them.
 void place_props() {
     float side = scene.subject_half_size.x, back = -scene.subject_half_size.z;
-    props[0] = standing(vec2(0.45 * side + 0.28, back - 0.36), vec3(0.21), 0.0, vec3(0.68, 0.07, 0.025));
-    props[1] = standing(vec2(side + 0.26, -0.35 * back), vec3(0.11), 0.0, vec3(0.10, 0.36, 0.12));
-    props[2] = standing(vec2(-0.55 * side - 0.18, back - 0.20), vec3(0.085), 0.0, vec3(0.80, 0.78, 0.74));
-    props[3] = standing(vec2(-0.25 * side, back - 0.42), vec3(0.14), 0.55, vec3(0.78, 0.42, 0.06));
-    props[4] = standing(vec2(side + 0.52, back - 0.30), vec3(0.085, 0.52, 0.085), 0.2, vec3(0.62, 0.52, 0.42));
-    props[5] = standing(vec2(side + 0.52, back - 0.30), vec3(0.125, 0.04, 0.125), 0.2, vec3(0.62, 0.52, 0.42));
+    vec2 pillar = vec2(-0.3 * side - 0.1, back - 0.62);
+    props[0] = standing(vec2(0.55 * side + 0.12, back - 0.30), vec3(0.13), 0.0, vec3(0.68, 0.07, 0.025));
+    props[1] = standing(vec2(side + 0.34, -0.6 * back), vec3(0.06), 0.0, vec3(0.80, 0.78, 0.74));
+    props[2] = standing(vec2(-0.45 * side - 0.12, back - 0.18), vec3(0.06), 0.0, vec3(0.80, 0.78, 0.74));
+    props[3] = standing(vec2(0.08 * side + 0.05, back - 0.34), vec3(0.08), 0.9, vec3(0.78, 0.42, 0.06));
+    props[4] = standing(pillar, vec3(0.06, 0.33, 0.06), 0.2, vec3(0.62, 0.52, 0.42));
+    props[5] = standing(pillar, vec3(0.09, 0.028, 0.09), 0.2, vec3(0.62, 0.52, 0.42));
 }
 
 float hit_floor(Ray ray) {
@@ -77,7 +78,7 @@ vec3 floor_albedo(vec2 place, vec2 footprint) {
     from += 0.5 * GROUT;
     to += 0.5 * GROUT;
     vec2 grout = ((floor(to) - floor(from)) * GROUT + min(fract(to), GROUT) - min(fract(from), GROUT)) / width;
-    vec3 tile = mix(vec3(0.62, 0.59, 0.50), vec3(0.38, 0.355, 0.295), 0.5 + 0.5 * square_wave.x * square_wave.y);
+    vec3 tile = mix(vec3(0.62, 0.635, 0.61), vec3(0.38, 0.395, 0.385), 0.5 + 0.5 * square_wave.x * square_wave.y);
     return mix(vec3(0.22, 0.20, 0.17), tile, (1.0 - grout.x) * (1.0 - grout.y));
 }
 
@@ -93,12 +94,13 @@ vec3 shade_floor(Ray ray, float travelled) {
 
 // The floor, which fades with its distance from the particles, or the sky.
 vec3 shade_backdrop(Ray ray) {
-    vec3 color = textureLod(sky, ray.direction, 0.0).rgb;
+    vec3 color = textureLod(sky, vec3(ray.direction.x, max(ray.direction.y, 1e-3), ray.direction.z), 0.0).rgb;
     float travelled = hit_floor(ray);
     if (travelled == MISS) {
         return color + 40.0 * scene.sun_color * smoothstep(0.9997, 0.9999, dot(ray.direction, scene.sun_direction));
     }
-    float clearness = exp(-0.16 * max(length(ray.origin.xz + travelled * ray.direction.xz) - 2.0, 0.0));
+    float beyond = 0.9 * max(length(ray.origin.xz + travelled * ray.direction.xz) - 1.0, 0.0);
+    float clearness = 1.0 / (1.0 + beyond * beyond * (1.0 + beyond));
     return mix(color, shade_floor(ray, travelled), clearness);
 }
 

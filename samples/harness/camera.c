@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-/* From the target to the eye, where the options give no eye. */
-static const Vector DEFAULT_DIRECTION = {-0.42, 0.34, 1};
 /* How much of the picture's width or height the particles take. */
 static const double FILL = 0.88;
 
@@ -31,9 +29,31 @@ static double extent_along(const Sequence *sequence, Vector from, Vector directi
     return isfinite(farthest) ? farthest : length(box_half_size(sequence->subject)) * length(direction);
 }
 
+/* From the front and a little to the left; the flatter the subject, the more from above. */
+static Vector default_direction(Box subject) {
+    Vector half_size = box_half_size(subject);
+    double flatness = 1 - fmin(2 * half_size.y / fmax(half_size.x, half_size.z), 1);
+    return (Vector){0.42, -0.34 - 0.45 * flatness, -1};
+}
+
+/* The picture's slope along `axis`, seen from `eye`, at which the subject ends. */
+static double edge_slope(const Sequence *sequence, Vector eye, Vector forward, Vector axis) {
+    double steepest = -INFINITY;
+    for (uint32_t frame = 0; frame < sequence->frame_count; frame++) {
+        const Particles *particles = &sequence->frames[frame];
+        for (uint32_t index = 0; index < particles->count; index++) {
+            Vector position = particles_position(particles, index), offset = subtract(position, eye);
+            double reach = particles_reach(particles, index) * sequence->radius_scale;
+            if (reach > 0 && box_contains(sequence->subject, position))
+                steepest = fmax(steepest, (dot(offset, axis) + reach) / dot(offset, forward));
+        }
+    }
+    return isfinite(steepest) ? steepest : 0;
+}
+
 /* Slides the sides of the view volume up to the particles, which fixes the eye. */
 static void frame_subject(Camera *camera, const Sequence *sequence, double aspect, bool keep_target) {
-    Basis basis = basis_along(scale(DEFAULT_DIRECTION, -1));
+    Basis basis = basis_along(default_direction(sequence->subject));
     Vector from = camera->target, axes[2] = {basis.right, basis.up};
     double slopes[2] = {camera->half_height * aspect * FILL, camera->half_height * FILL};
     double distance = 1.5 * extent_along(sequence, from, scale(basis.forward, -1));
@@ -48,6 +68,14 @@ static void frame_subject(Camera *camera, const Sequence *sequence, double aspec
         if (!camera->orthographic) distance = fmax(distance, (positive + negative) / (2 * slopes[axis]));
     }
     camera->eye = add_scaled(camera->target, basis.forward, -distance);
+    if (keep_target || camera->orthographic) return;
+
+    /* Perspective leaves the subject off centre along the axis that has room to spare. */
+    for (int axis = 0; axis < 2; axis++) {
+        double positive = edge_slope(sequence, camera->eye, basis.forward, axes[axis]);
+        double negative = edge_slope(sequence, camera->eye, basis.forward, scale(axes[axis], -1));
+        camera->target = add_scaled(camera->target, axes[axis], distance * (positive - negative) / 2);
+    }
 }
 
 Camera camera_create(const Options *options, const Sequence *sequence) {

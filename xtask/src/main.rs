@@ -23,8 +23,8 @@ Usage: cargo xtask TASK
 
 On Debian and Ubuntu, each task first installs the packages that it lacks.";
 
-/// A camera that looks into the curl of the wave in `assets/dambreak_wave.ply`.
-const DEMO_CAMERA: [&str; 6] = ["--eye", "-1.35,1.3,3.1", "--target", "0.75,0.62,0", "--fov", "40"];
+/// A camera that sees in profile the wave of `assets/dambreak_wave.ply`.
+const DEMO_CAMERA: [&str; 6] = ["--eye", "1.25,1.05,3.7", "--target", "0.5,0.72,0", "--fov", "40"];
 
 /// The checkout, and a shell whose working directory is its root.
 pub struct Project {

@@ -9,7 +9,7 @@ layout(binding = 0) uniform samplerCube sky;
 
 const int SPHERE_COUNT = 3, PROP_COUNT = 6, NO_PROP = -1;
 const float TILE = 0.11;
-const vec3 FLOOR_BOUNCE = vec3(0.52, 0.49, 0.44);
+const vec3 FLOOR_BOUNCE = vec3(0.70, 0.66, 0.58);
 
 struct Prop {
     Shape shape;
@@ -26,11 +26,11 @@ Prop standing(vec2 place, vec3 half_size, float angle, vec3 albedo) {
 // Behind and beside the particles' bounds, never inside them.
 void place_props() {
     float side = scene.subject_half_size.x, back = -scene.subject_half_size.z;
-    vec2 pillar = vec2(-0.3 * side - 0.1, back - 0.62);
-    props[0] = standing(vec2(0.55 * side + 0.12, back - 0.30), vec3(0.13), 0.0, vec3(0.68, 0.07, 0.025));
-    props[1] = standing(vec2(side + 0.34, -0.6 * back), vec3(0.06), 0.0, vec3(0.80, 0.78, 0.74));
-    props[2] = standing(vec2(-0.45 * side - 0.12, back - 0.18), vec3(0.06), 0.0, vec3(0.80, 0.78, 0.74));
-    props[3] = standing(vec2(0.08 * side + 0.05, back - 0.34), vec3(0.08), 0.9, vec3(0.78, 0.42, 0.06));
+    vec2 pillar = vec2(-0.45 * side - 0.15, back - 0.62);
+    props[0] = standing(vec2(0.45 * side + 0.1, back - 0.30), vec3(0.13), 0.0, vec3(0.68, 0.07, 0.025));
+    props[1] = standing(vec2(side + 0.16, 0.5 * back), vec3(0.06), 0.0, vec3(0.80, 0.26, 0.03));
+    props[2] = standing(vec2(-0.6 * side - 0.12, back - 0.18), vec3(0.06), 0.0, vec3(0.10, 0.34, 0.10));
+    props[3] = standing(vec2(0.0, back - 0.34), vec3(0.08), 0.9, vec3(0.78, 0.42, 0.06));
     props[4] = standing(pillar, vec3(0.06, 0.33, 0.06), 0.2, vec3(0.62, 0.52, 0.42));
     props[5] = standing(pillar, vec3(0.09, 0.028, 0.09), 0.2, vec3(0.62, 0.52, 0.42));
 }

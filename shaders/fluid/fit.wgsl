@@ -2,11 +2,11 @@
 // Lengths are in the node's drawn radii, from its cell's centre and its sample's depth.
 
 import package::fluid::surface::{
-    COLORED, Node, ONE_OF_TWO, ONLY_LAYER, belonging, foreshortening, q_per_unit, surface,
-    task_cell, unpack_sample,
+    COLORED, Node, ONE_OF_TWO, ONLY_LAYER, belonging, q_per_unit, surface, task_cell, tolerance,
+    unpack_sample,
 };
 import package::common::grid::{Grid, cell_index, grid_at};
-import package::common::job::{GROUP_SIZE, flip_depth, group_index, job, pixels_per_unit};
+import package::common::job::{GROUP_SIZE, INFINITY, flip_depth, group_index, job, pixels_per_unit};
 import package::common::keys::size_radius;
 import package::common::particles::{pack_color, unpack_color};
 import package::common::scene::{SCENE_DEPTH, downsample, scene_z};
@@ -21,6 +21,8 @@ import package::common::tiles::batch;
 // The kernel is (1 - d²)² out to this many deviations.
 const REACH: f32 = 3.2;
 const WIDEST_REACH: f32 = 5.5;
+// A slope that needs no other evidence of being one surface.
+const GENTLE_SLOPE: f32 = 1.1;
 
 // Weighted sums for a least-squares plane.
 struct Moments {
@@ -66,8 +68,30 @@ fn load_point(site: Site, offset: vec2i, index: u32) -> vec4f {
     return vec4f(across, clamp((sample.q - site.q) * site.per_q, -1e3, 1e3), sample.cover);
 }
 
-// A first plane from the nearest cells, which prefers samples at the node's own depth but follows a steep surface.
+// The slope toward the sample of a neighbouring cell that is closest in depth, or INFINITY if the cell is empty.
+fn slope_toward(site: Site, anchor: vec2f, offset: vec2i) -> f32 {
+    let first = 2u * cell_index(site.grid, site.cell + offset);
+    var closest = vec3f(0.0, 0.0, INFINITY);
+    for (var index = first; index < first + 2u && samples[index].y != 0u; index++) {
+        let point = load_point(site, offset, index).xyz;
+        closest = select(closest, point, abs(point.z) < abs(closest.z));
+    }
+    return closest.z / max(dot(closest.xy - anchor, vec2f(offset)), max(site.per_cell, 1.0));
+}
+
+// A steep surface rises on one side and falls on the other. A droplet has the fluid behind it on both.
+fn limited_slope(site: Site, anchor: vec2f, axis: vec2i) -> f32 {
+    let after = slope_toward(site, anchor, axis);
+    let before = -slope_toward(site, anchor, -axis);
+    let least = select(before, after, abs(after) < abs(before));
+    let continuous = sign(after) == sign(before) && abs(after + before) < 6.0 * abs(least) && abs(least) < 20.0;
+    return select(select(0.0, 0.4 * least, abs(least) < GENTLE_SLOPE), least, continuous);
+}
+
+// A first plane, from the nearest cells alone. It decides which samples are the node's own surface.
 fn rough_plane(site: Site, anchor: vec2f) -> vec3f {
+    let slope = vec2f(limited_slope(site, anchor, vec2i(1, 0)), limited_slope(site, anchor, vec2i(0, 1)));
+    let across = tolerance(slope, site.per_cell);
     var moments = Moments();
     for (var i = 0; i < 9; i++) {
         let row = (i * 11) >> 5u;
@@ -75,11 +99,10 @@ fn rough_plane(site: Site, anchor: vec2f) -> vec3f {
         let first = 2u * cell_index(site.grid, site.cell + offset);
         for (var index = first; index < first + 2u && samples[index].y != 0u; index++) {
             let point = load_point(site, offset, index);
-            let cone = saturate(3.0 + 5.0 * distance(point.xy, anchor) - abs(point.z));
-            accumulate(&moments, point.xyz, point.w * cone / (1.0 + 0.25 * point.z * point.z));
+            accumulate(&moments, point.xyz, point.w * belonging((point.z - dot(slope, point.xy - anchor)) * across));
         }
     }
-    return solve(moments, 0.05);
+    return solve(moments, 0.25);
 }
 
 // Whether the scene hides the place where the plane would go on, so that nothing is known about it.
@@ -120,7 +143,7 @@ fn main(
     let site = Site(grid, cell, own.q, grid.cell / (radius * pixels_per_unit(z)), 1.0 / (radius * q_per_unit(z)));
 
     let rough = rough_plane(site, (own.position - 0.5) * site.per_cell);
-    let across = foreshortening(rough.xy) / max(1.0, 0.4 * site.per_cell);
+    let across = tolerance(rough.xy, site.per_cell);
     // The cells have blurred by their own width already.
     let deviation = surface.smoothing / site.per_cell;
     let reach = clamp(REACH * sqrt(max(deviation * deviation - 1.0 / 12.0, 0.0)), 1.8, WIDEST_REACH);
@@ -160,13 +183,13 @@ fn main(
             }
         }
     }
-    // The kernel's integral, in cells.
-    air /= 1.047 * reach * reach;
+    // What is hidden counts for nothing, unless nearly all is.
+    air /= air.z + moments.weight + 0.01 * reach * reach;
 
     let plane = solve(moments, 0.004 + 0.4 * air.z * air.z);
     let layers = select(ONLY_LAYER, ONE_OF_TWO, samples[slot | 1u].y != 0u);
     let slope = pack2x16float(clamp(plane.xy, vec2f(-50.0), vec2f(50.0)));
-    nodes[slot] = Node(own.q + plane.z / site.per_q, slope, pack4x8snorm(vec4f(6.0 * air.xy, air.z, layers)));
+    nodes[slot] = Node(own.q + plane.z / site.per_q, slope, pack4x8snorm(vec4f(4.0 * air.xy, air.z, layers)));
     if COLORED {
         node_colors[slot] = pack_color(color / max(color_weight, 1e-12));
     }

@@ -14,7 +14,7 @@ import package::common::queue::counters;
 @group(0) @binding(26) var<storage, read_write> tasks: array<u32>;
 
 // Depths further apart than this many drawn radii are different layers.
-const LAYER_GAP: f32 = 2.0;
+const LAYER_GAP: f32 = 1.7;
 
 struct Layer {
     // The mean q, x, y and size.

@@ -1,7 +1,7 @@
 // The smooth surface at one pixel: a blend of the nodes around it that are on its own layer.
 
 import package::fluid::surface::{
-    COLORED, LEVEL_FADE, Node, belonging, foreshortening, q_per_unit, smoothing_level, surface,
+    COLORED, LEVEL_FADE, Node, belonging, q_per_unit, smoothing_level, surface, tolerance,
 };
 import package::common::grid::{grid_at, nearest_cell};
 import package::common::job::{
@@ -19,7 +19,7 @@ override SMOOTH: bool;
 @group(0) @binding(28) var<storage> node_colors: array<vec2u>;
 
 // The slope that an edge gains as it rolls away.
-const EDGE_ROLL: f32 = 7.0;
+const EDGE_ROLL: f32 = 6.0;
 
 // Weighted sums over nodes.
 struct Blend {
@@ -43,7 +43,7 @@ struct Probe {
     per_q: f32,
 }
 
-fn weigh_node(probe: Probe, slot: u32, edge: u32, offset: vec2f, tolerance: f32) -> Blend {
+fn weigh_node(probe: Probe, slot: u32, edge: u32, offset: vec2f, per_cell: f32) -> Blend {
     let slope = unpack2x16float(nodes[slot].slope);
     let air = unpack4x8snorm(edge).xyz;
     let behind = (nodes[slot].q - probe.q) * probe.per_q + dot(slope, offset);
@@ -51,14 +51,13 @@ fn weigh_node(probe: Probe, slot: u32, edge: u32, offset: vec2f, tolerance: f32)
     if COLORED {
         node.color = unpack_color(node_colors[slot]);
     }
-    return plus(Blend(), node, belonging(behind * foreshortening(slope) * tolerance));
+    return plus(Blend(), node, belonging(0.75 * behind * tolerance(slope, per_cell)));
 }
 
 fn blend_level(probe: Probe, level: u32) -> Blend {
     let grid = grid_at(level);
     let position = probe.position / grid.cell - 0.5;
     let per_cell = grid.cell * probe.per_pixel;
-    let tolerance = 0.8 / max(1.0, 0.4 * per_cell);
     var sum = Blend();
     for (var corner = 0; corner < 4; corner++) {
         let cell = vec2i(floor(position)) + vec2i(corner & 1, corner >> 1u);
@@ -68,11 +67,11 @@ fn blend_level(probe: Probe, level: u32) -> Blend {
         let edge = nodes[slot].edge;
         var node = Blend();
         if edge != 0u {
-            node = weigh_node(probe, slot, edge, offset, tolerance);
+            node = weigh_node(probe, slot, edge, offset, per_cell);
         }
         if (edge >> 24u) != 64u && nodes[slot + 1u].edge != 0u {
             // Both layers may be this surface, on a steep slope. Together they count as one.
-            let far = weigh_node(probe, slot + 1u, nodes[slot + 1u].edge, offset, tolerance);
+            let far = weigh_node(probe, slot + 1u, nodes[slot + 1u].edge, offset, per_cell);
             let both = plus(node, far, 1.0);
             node = plus(Blend(), both, max(node.plane.w, far.plane.w) / max(both.plane.w, 1e-9));
         }
@@ -108,6 +107,8 @@ struct SurfacePoint {
     drawn_radius: f32,
     // 1 on a lone droplet, which keeps its own shape, and 0 on a body of fluid.
     lone: f32,
+    // From 0 inside a body of fluid to 1 at its edge.
+    edge: f32,
 }
 
 fn surface_point(position: vec2f, key: u32) -> SurfacePoint {
@@ -128,11 +129,11 @@ fn surface_point(position: vec2f, key: u32) -> SurfacePoint {
     // The share of air around a lone particle of this size: 1 less the kernel's weight over its disc.
     let disc = 1.0 - min(0.098 / (surface.smoothing * surface.smoothing + 1e-6), 1.0);
     let alone = disc * disc * disc;
-    let lone = smoothstep(0.75, 0.95, mean.air.z / max(alone, 0.8));
+    let lone = smoothstep(0.55, 0.95, mean.air.z / max(alone, 0.8));
     let own = max(lone, 1.0 - saturate(sum.plane.w * 50.0));
 
     var behind = mean.plane.x;
-    var slope = mean.plane.yz + mean.air.xy * (EDGE_ROLL * mean.air.z * mean.air.z);
+    var slope = mean.plane.yz + mean.air.xy * (EDGE_ROLL * mean.air.z);
     var color = select(surface.color, mean.color, COLORED);
     if own > 0.0 {
         behind *= 1.0 - own;
@@ -146,5 +147,5 @@ fn surface_point(position: vec2f, key: u32) -> SurfacePoint {
     let smooth_z = max(z + behind * radius, job.near.x);
     let tilt = vec2f(job.focal.x * slope.x, dot(job.focal.yz, slope)) / job.focal.w;
     let normal = normalize(vec3f(tilt, -1.0 - dot(tilt, unproject(position)) * job.unfocal.w));
-    return SurfacePoint(smooth_z, normal, color, radius, lone);
+    return SurfacePoint(smooth_z, normal, color, radius, lone, saturate(2.5 * mean.air.z));
 }

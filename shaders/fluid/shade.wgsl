@@ -22,6 +22,11 @@ const REFRACT: u32 = 0u;
 const ADDITIVE: u32 = 2u;
 const MULTIPLY: u32 = 3u;
 
+// In drawn radii.
+const TRAPPED_PATH: f32 = 22.0;
+// How far past the fluid a bent ray is followed, in drawn radii.
+const ONWARD_PATH: f32 = 12.0;
+
 // FluidLook's settings, with absorption and scattering for one world unit.
 struct FluidBlock {
     absorption: vec3f,
@@ -82,7 +87,7 @@ struct Optics {
     passed: vec3f,
 }
 
-fn optics(look: FluidBlock, normal: vec3f, to_eye: vec3f, color: vec3f, depth: f32, drawn_radius: f32) -> Optics {
+fn optics(look: FluidBlock, point: SurfacePoint, normal: vec3f, to_eye: vec3f, color: vec3f, depth: f32) -> Optics {
     let bare = (look.refractive_index - 1.0) / (look.refractive_index + 1.0);
     let head_on = mix(vec3f(bare * bare), min(color, vec3f(1.0)), look.metalness);
     let mirrored = fresnel(head_on, 1.0 - look.roughness, dot(normal, to_eye)) * look.reflection;
@@ -90,9 +95,12 @@ fn optics(look: FluidBlock, normal: vec3f, to_eye: vec3f, color: vec3f, depth: f
         + highlight(normal, to_eye, look.roughness, head_on);
 
     // A particle's colour is reached within about its own depth, so the thinnest edges stay clear.
-    let tint = mix(min(color, vec3f(1.0)), vec3f(1.0), exp(-2.0 * depth / drawn_radius));
+    let tint = mix(min(color, vec3f(1.0)), vec3f(1.0), exp(-2.0 * depth / point.drawn_radius));
+    // Near an edge, light that enters at a slant is trapped by the far side, and travels much further.
+    let slant = 1.0 - saturate(dot(normal, to_eye));
+    let trapped = point.edge * (0.25 + slant * slant) * TRAPPED_PATH * point.drawn_radius;
     let extinction = look.absorption + look.scattering;
-    let clear = exp(-extinction * depth);
+    let clear = exp(-extinction * (depth + trapped));
     let ambient = ambient_light(normal) * look.ambient;
     let wrapped = light.color * (0.5 + 0.3 * dot(normal, light.direction));
     let scattered = (1.0 - clear) * look.scattering / max(extinction, vec3f(1e-30)) * (ambient + wrapped);
@@ -101,14 +109,14 @@ fn optics(look: FluidBlock, normal: vec3f, to_eye: vec3f, color: vec3f, depth: f
     return Optics(reflected + entering * body, entering * look.transparency * clear * tint);
 }
 
-fn compose(pixel: vec2i, position: vec2f, point: SurfacePoint, look: FluidBlock, fluid: Optics, depth: f32) -> vec4f {
+fn compose(pixel: vec2i, position: vec2f, point: SurfacePoint, look: FluidBlock, fluid: Optics, distance: f32) -> vec4f {
     let alpha = saturate(point.color.a);
     let opacity = 1.0 - dot(fluid.passed, vec3f(1.0 / 3.0));
     switch surface.blend {
         case REFRACT: {
             let ray = normalize(view_ray(position));
             let bent = refract(ray, point.normal, 1.0 / look.refractive_index);
-            let path = (ray + (bent - ray) * look.refraction) * depth;
+            let path = (ray + (bent - ray) * look.refraction) * distance;
             let behind = refracted_scene(pixel, view_point(position, point.z), point.normal, path);
             let whole = vec4f(fluid.added + fluid.passed * behind.rgb, mix(saturate(behind.a), 1.0, opacity));
             if alpha < 1.0 {
@@ -160,8 +168,9 @@ fn shade(pixel: vec2i) -> Shaded {
 
     let normal = light.to_world * point.normal;
     let color = select(point.color.rgb, along.rgb, PIGMENT);
-    let fluid = optics(look, normal, light.to_world * to_eye, color, depth, point.drawn_radius);
-    return Shaded(compose(pixel, position, point, look, fluid, depth), point.z, normal, depth);
+    let fluid = optics(look, point, normal, light.to_world * to_eye, color, depth);
+    let distance = min(depth + ONWARD_PATH * point.drawn_radius, (scene - point.z) * stretch);
+    return Shaded(compose(pixel, position, point, look, fluid, distance), point.z, normal, depth);
 }
 
 @compute @workgroup_size(8, 8)

@@ -43,13 +43,13 @@ fn q_per_unit(z: f32) -> f32 {
 
 // How much a point belongs to a plane from which it is this many drawn radii away.
 fn belonging(distance: f32) -> f32 {
-    let t = saturate((2.6 - abs(distance)) / 1.4);
+    let t = saturate((2.2 - abs(distance)) / 1.2);
     return t * t * (3.0 - 2.0 * t);
 }
 
-// Turns a distance along z into one across a plane of this slope.
-fn foreshortening(slope: vec2f) -> f32 {
-    return max(inverseSqrt(1.0 + dot(slope, slope)), 0.2);
+// Turns a distance along z into one across a plane of this slope. Cells of many drawn radii make a coarser surface.
+fn tolerance(slope: vec2f, cell_width: f32) -> f32 {
+    return max(inverseSqrt(1.0 + dot(slope, slope)), 0.2) / max(1.0, 0.4 * cell_width);
 }
 
 // The mean of one layer's pixels in a cell.

@@ -114,7 +114,7 @@ impl Default for FluidLook {
             ambient: 1.0,
             reflection: 1.0,
             transparency: 1.0,
-            absorption: [2.6, 0.62, 0.3],
+            absorption: [3.6, 1.15, 0.62],
             scattering: 0.3,
             absorption_distance: 0.0,
             refraction: 1.0,

@@ -2,7 +2,7 @@
 // Lengths are in the node's drawn radii, from its cell's centre and its sample's depth.
 
 import package::fluid::surface::{
-    COLORED, Node, ONE_OF_TWO, ONLY_LAYER, belonging, q_per_unit, surface, task_cell, tolerance,
+    COLORED, FARTHEST_OUTWARD, Node, belonging, pack_edge, q_per_unit, surface, task_cell, tolerance,
     unpack_sample,
 };
 import package::common::grid::{Grid, cell_index, grid_at};
@@ -123,6 +123,11 @@ fn kernel(at: vec2f, inverse_reach: f32) -> f32 {
     return falloff * falloff;
 }
 
+// How far the node is from the middle of what is not open, in deviations.
+fn outward(open: vec3f, whole: f32) -> vec2f {
+    return open.xy * REACH / max(whole - open.z, 0.05 * whole);
+}
+
 @compute @workgroup_size(GROUP_SIZE)
 fn main(
     @builtin(workgroup_id) group: vec3u,
@@ -153,7 +158,9 @@ fn main(
     accumulate(&moments, vec3f((own.position - 0.5) * site.per_cell, 0.0), 1e-4);
     var color = vec4f(0.0);
     var color_weight = 0.0;
+    // The first moment and weight of the air, and of the part of it with no fluid behind.
     var air = vec3f(0.0);
+    var background = vec3f(0.0);
     let rows = i32(reach);
     for (var y = max(-rows, -cell.y); y <= min(rows, grid.size.y - 1 - cell.y); y++) {
         let columns = i32(sqrt(max(reach * reach - f32(y * y), 0.0)));
@@ -162,12 +169,14 @@ fn main(
             let first = 2u * cell_index(grid, cell + offset);
             // What neither this layer nor a nearer one covers: its area in z, and its first moment.
             var open = vec3f(vec2f(offset) * site.per_cell, 1.0);
+            var empty = 1.0;
             for (var index = first; index < first + 2u && samples[index].y != 0u; index++) {
                 let point = load_point(site, offset, index);
                 let behind = (point.z - dot(rough, vec3f(point.xy, 1.0))) * across;
                 let member = belonging(behind) * point.w;
                 let weight = member * kernel(point.xy, inverse_reach);
                 accumulate(&moments, point.xyz, weight);
+                empty -= point.w;
                 open -= vec3f(point.xy, 1.0) * select(member, point.w, behind < 0.0);
                 if COLORED {
                     let sharp = weight * kernel(point.xy, 1.5 * inverse_reach) + select(0.0, 1e-6, index == slot);
@@ -178,18 +187,24 @@ fn main(
             if open.z > 0.03 {
                 let at = clamp(open.xy / (open.z * site.per_cell), vec2f(offset) - 0.5, vec2f(offset) + 0.5) * site.per_cell;
                 if !is_hidden(site, at, rough) {
-                    air += vec3f(at * inverse_reach, 1.0) * (open.z * kernel(at, inverse_reach));
+                    let weighted = vec3f(at * inverse_reach, 1.0) * kernel(at, inverse_reach);
+                    air += weighted * open.z;
+                    background += weighted * max(empty, 0.0);
                 }
             }
         }
     }
-    // What is hidden counts for nothing, unless nearly all is.
-    air /= air.z + moments.weight + 0.01 * reach * reach;
+    // The kernel's integral is pi/3.
+    let whole = 1.047 * reach * reach;
+    // Only a body's edge is trimmed: threads and droplets, with the background on all sides, stay whole.
+    let trim = length(outward(background, whole)) * (1.0 - smoothstep(0.6, 0.85, background.z / whole));
+    // In the air's share, what is hidden counts for nothing, unless nearly all is.
+    let share = air.z / (air.z + moments.weight + 0.01 * reach * reach);
 
-    let plane = solve(moments, 0.004 + 0.4 * air.z * air.z);
-    let layers = select(ONLY_LAYER, ONE_OF_TWO, samples[slot | 1u].y != 0u);
+    let plane = solve(moments, 0.004 + 0.4 * share * share);
+    let edge = vec4f(outward(air, whole), share * FARTHEST_OUTWARD, trim) / FARTHEST_OUTWARD;
     let slope = pack2x16float(clamp(plane.xy, vec2f(-50.0), vec2f(50.0)));
-    nodes[slot] = Node(own.q + plane.z / site.per_q, slope, pack4x8snorm(vec4f(4.0 * air.xy, air.z, layers)));
+    nodes[slot] = Node(own.q + plane.z / site.per_q, slope, pack_edge(edge, samples[slot | 1u].y != 0u));
     if COLORED {
         node_colors[slot] = pack_color(color / max(color_weight, 1e-12));
     }

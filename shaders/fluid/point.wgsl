@@ -1,7 +1,7 @@
 // The smooth surface at one pixel: a blend of the nodes around it that are on its own layer.
 
 import package::fluid::surface::{
-    COLORED, LEVEL_FADE, Node, belonging, q_per_unit, smoothing_level, surface, tolerance,
+    COLORED, FARTHEST_OUTWARD, LEVEL_FADE, Node, ONLY_LAYER, belonging, q_per_unit, smoothing_level, surface, tolerance,
 };
 import package::common::grid::{grid_at, nearest_cell};
 import package::common::job::{
@@ -18,15 +18,16 @@ override SMOOTH: bool;
 @group(0) @binding(27) var<storage> nodes: array<Node>;
 @group(0) @binding(28) var<storage> node_colors: array<vec2u>;
 
-// The slope that an edge gains as it rolls away.
-const EDGE_ROLL: f32 = 6.0;
+// How far out from the middle of the fluid around it the outline is, in deviations of the blur, along a straight
+// edge. It is just inside the notches between particles. After Zhu and Bridson, "Animating Sand as a Fluid", 2005.
+const OUTLINE: f32 = 0.8;
 
 // Weighted sums over nodes.
 struct Blend {
     // The depth behind the pixel's own in drawn radii, the slope, and the weight.
     plane: vec4f,
-    // The direction and share of the open air.
-    air: vec3f,
+    // As a node's edge, in deviations.
+    air: vec4f,
     color: vec4f,
 }
 
@@ -41,13 +42,19 @@ struct Probe {
     // A pixel's width, and a unit of q, in drawn radii.
     per_pixel: f32,
     per_q: f32,
+    // The blur's deviation, which is never much under a cell, in drawn radii.
+    deviation: f32,
 }
 
 fn weigh_node(probe: Probe, slot: u32, edge: u32, offset: vec2f, per_cell: f32) -> Blend {
     let slope = unpack2x16float(nodes[slot].slope);
-    let air = unpack4x8snorm(edge).xyz;
+    let air = unpack4x8snorm(edge);
     let behind = (nodes[slot].q - probe.q) * probe.per_q + dot(slope, offset);
-    var node = Blend(vec4f(behind, slope, 1.0), air, vec4f(0.0));
+    // No node lies beyond an edge, so each carries its distance out to the pixel.
+    let growth = offset * (min(1.3 * air.z, 1.0) / probe.deviation);
+    let outward = air.xy * FARTHEST_OUTWARD + growth;
+    let trim = air.w * (FARTHEST_OUTWARD + dot(growth, air.xy) / (dot(air.xy, air.xy) + 0.02));
+    var node = Blend(vec4f(behind, slope, 1.0), vec4f(outward, air.z, trim), vec4f(0.0));
     if COLORED {
         node.color = unpack_color(node_colors[slot]);
     }
@@ -69,11 +76,14 @@ fn blend_level(probe: Probe, level: u32) -> Blend {
         if edge != 0u {
             node = weigh_node(probe, slot, edge, offset, per_cell);
         }
-        if (edge >> 24u) != 64u && nodes[slot + 1u].edge != 0u {
-            // Both layers may be this surface, on a steep slope. Together they count as one.
-            let far = weigh_node(probe, slot + 1u, nodes[slot + 1u].edge, offset, per_cell);
-            let both = plus(node, far, 1.0);
-            node = plus(Blend(), both, max(node.plane.w, far.plane.w) / max(both.plane.w, 1e-9));
+        if (edge & ONLY_LAYER) == 0u {
+            let other = nodes[slot + 1u].edge;
+            if other != 0u {
+                // Both layers may be this surface, on a steep slope. Together they count as one.
+                let far = weigh_node(probe, slot + 1u, other, offset, per_cell);
+                let both = plus(node, far, 1.0);
+                node = plus(Blend(), both, max(node.plane.w, far.plane.w) / max(both.plane.w, 1e-9));
+            }
         }
         sum = plus(sum, node, tent.x * tent.y);
     }
@@ -109,14 +119,16 @@ struct SurfacePoint {
     lone: f32,
     // From 0 inside a body of fluid to 1 at its edge.
     edge: f32,
+    // The part of the pixel that is inside the outline.
+    cover: f32,
 }
 
 fn surface_point(position: vec2f, key: u32) -> SurfacePoint {
-    let pixel = vec2i(position);
     let z = key_depth(key);
     let radius = size_radius(key_size(key));
-    let probe = Probe(position, flip_depth(z), 1.0 / (radius * pixels_per_unit(z)), 1.0 / (radius * q_per_unit(z)));
-
+    let per_pixel = 1.0 / (radius * pixels_per_unit(z));
+    let deviation = max(surface.smoothing, 1.4 * per_pixel);
+    let probe = Probe(position, flip_depth(z), per_pixel, 1.0 / (radius * q_per_unit(z)), deviation);
     var sum = Blend();
     if SMOOTH {
         let level = smoothing_level(z, radius);
@@ -126,16 +138,25 @@ fn surface_point(position: vec2f, key: u32) -> SurfacePoint {
         }
     }
     let mean = plus(Blend(), sum, 1.0 / max(sum.plane.w, 1e-9));
-    // The share of air around a lone particle of this size: 1 less the kernel's weight over its disc.
-    let disc = 1.0 - min(0.098 / (surface.smoothing * surface.smoothing + 1e-6), 1.0);
-    let alone = disc * disc * disc;
-    let lone = smoothstep(0.55, 0.95, mean.air.z / max(alone, 0.8));
-    let own = max(lone, 1.0 - saturate(sum.plane.w * 50.0));
+    let lone = smoothstep(0.68, 0.84, mean.air.z);
+
+    // A thread or a droplet reaches one drawn radius from its middle.
+    let thin = smoothstep(0.45, 0.7, mean.air.z);
+    let outline = max(mix(OUTLINE * deviation, 1.0, thin), 1.0);
+    let outward = mean.air.xy * (deviation / outline);
+    // The beads along an edge are trimmed where the background is all that they hide.
+    let inside = max(OUTLINE * deviation, 1.0) - mean.air.w * deviation * (1.0 - lone);
+    let cover = saturate(inside / (0.7 * per_pixel) + 1.0);
+    // An edge rolls away like the side of a cylinder.
+    let reach = min(dot(outward, outward), 1.0);
+    var slope = mean.plane.yz + outward * sqrt(sqrt(reach) / (1.08 - reach));
 
     var behind = mean.plane.x;
-    var slope = mean.plane.yz + mean.air.xy * (EDGE_ROLL * mean.air.z);
     var color = select(surface.color, mean.color, COLORED);
+    // A droplet keeps its own shape, and so does a pixel with no node on its layer.
+    let own = max(lone, 1.0 - saturate(sum.plane.w * 50.0));
     if own > 0.0 {
+        let pixel = vec2i(position);
         behind *= 1.0 - own;
         slope = mix(slope, vec2f(raw_slope(probe, pixel, vec2i(1, 0)), raw_slope(probe, pixel, vec2i(0, 1))), own);
         if COLORED {
@@ -144,8 +165,8 @@ fn surface_point(position: vec2f, key: u32) -> SurfacePoint {
         }
     }
 
-    let smooth_z = max(z + behind * radius, job.near.x);
     let tilt = vec2f(job.focal.x * slope.x, dot(job.focal.yz, slope)) / job.focal.w;
     let normal = normalize(vec3f(tilt, -1.0 - dot(tilt, unproject(position)) * job.unfocal.w));
-    return SurfacePoint(smooth_z, normal, color, radius, lone, saturate(2.5 * mean.air.z));
+    let edge = saturate(2.5 * mean.air.z);
+    return SurfacePoint(max(z + behind * radius, job.near.x), normal, color, radius, lone, edge, cover);
 }

@@ -23,9 +23,11 @@ const ADDITIVE: u32 = 2u;
 const MULTIPLY: u32 = 3u;
 
 // In drawn radii.
-const TRAPPED_PATH: f32 = 22.0;
+const TRAPPED_PATH: f32 = 12.0;
 // How far past the fluid a bent ray is followed, in drawn radii.
 const ONWARD_PATH: f32 = 12.0;
+
+const LENS_SHARE: f32 = 0.8;
 
 // FluidLook's settings, with absorption and scattering for one world unit.
 struct FluidBlock {
@@ -87,7 +89,7 @@ struct Optics {
     passed: vec3f,
 }
 
-fn optics(look: FluidBlock, point: SurfacePoint, normal: vec3f, to_eye: vec3f, color: vec3f, depth: f32) -> Optics {
+fn optics_of(look: FluidBlock, point: SurfacePoint, normal: vec3f, to_eye: vec3f, color: vec3f, depth: f32) -> Optics {
     let bare = (look.refractive_index - 1.0) / (look.refractive_index + 1.0);
     let head_on = mix(vec3f(bare * bare), min(color, vec3f(1.0)), look.metalness);
     let mirrored = fresnel(head_on, 1.0 - look.roughness, dot(normal, to_eye)) * look.reflection;
@@ -103,14 +105,25 @@ fn optics(look: FluidBlock, point: SurfacePoint, normal: vec3f, to_eye: vec3f, c
     let clear = exp(-extinction * (depth + trapped));
     let ambient = ambient_light(normal) * look.ambient;
     let wrapped = light.color * (0.5 + 0.3 * dot(normal, light.direction));
-    let scattered = (1.0 - clear) * look.scattering / max(extinction, vec3f(1e-30)) * (ambient + wrapped);
+    // Light scatters many times, so even thin fluid glows in the colour of deep fluid.
+    let albedo = look.scattering / max(extinction, vec3f(1e-30));
+    let scattered = (1.0 - max(clear.r, max(clear.g, clear.b))) * albedo * (ambient + wrapped);
     let body = color * mix(ambient + direct_light(normal), scattered, look.transparency);
     let entering = (1.0 - mirrored) * (1.0 - look.metalness);
-    return Optics(reflected + entering * body, entering * look.transparency * clear * tint);
+    var optics = Optics(reflected + entering * body, entering * look.transparency * clear * tint);
+
+    // A rounded edge is a lens, which bends its rays twice: too far for the picture to hold, so they see the sky.
+    let lens = point.edge * smoothstep(0.02, 0.5, slant) * min(look.refraction, 1.0) * LENS_SHARE;
+    if lens > 0.0 {
+        let bent = refract(-to_eye, normal, 1.0 / look.refractive_index);
+        optics.added += lens * optics.passed * surroundings(reflect(to_eye, bent), look.roughness);
+        optics.passed *= 1.0 - lens;
+    }
+    return optics;
 }
 
 fn compose(pixel: vec2i, position: vec2f, point: SurfacePoint, look: FluidBlock, fluid: Optics, distance: f32) -> vec4f {
-    let alpha = saturate(point.color.a);
+    let alpha = saturate(point.color.a) * point.cover;
     let opacity = 1.0 - dot(fluid.passed, vec3f(1.0 / 3.0));
     switch surface.blend {
         case REFRACT: {
@@ -162,13 +175,13 @@ fn shade(pixel: vec2i) -> Shaded {
     let droplet = 3.82 / (scale * scale * scale) * point.drawn_radius * saturate(dot(point.normal, to_eye));
     let stretch = length(ray);
     let depth = min(max(along.a * stretch, droplet * point.lone), (scene - point.z) * stretch);
-    if point.z > scene || depth < look.thickness_cutoff {
+    if point.cover == 0.0 || point.z > scene || depth < look.thickness_cutoff {
         return NO_SURFACE;
     }
 
     let normal = light.to_world * point.normal;
     let color = select(point.color.rgb, along.rgb, PIGMENT);
-    let fluid = optics(look, point, normal, light.to_world * to_eye, color, depth);
+    let fluid = optics_of(look, point, normal, light.to_world * to_eye, color, depth);
     let distance = min(depth + ONWARD_PATH * point.drawn_radius, (scene - point.z) * stretch);
     return Shaded(compose(pixel, position, point, look, fluid, distance), point.z, normal, depth);
 }

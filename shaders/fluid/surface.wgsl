@@ -75,13 +75,20 @@ struct Node {
     q: f32,
     // Two halves: the change in z for a unit step along the raster's X and Y.
     slope: u32,
-    // Four signed bytes: the direction of the open air around it, the air's share, and what is in the cell's other
-    // layer. 0 for no node.
+    // Four signed bytes: how far it is out toward the open air, the air's share, and how far it is out toward
+    // the background. The last byte's two lowest bits are flags.
     edge: u32,
 }
 
-const ONLY_LAYER: f32 = 0.5;
-const ONE_OF_TWO: f32 = 1.0;
+const IS_NODE: u32 = 1u << 24u;
+// The cell has no far layer.
+const ONLY_LAYER: u32 = 1u << 25u;
+// In deviations of the blur.
+const FARTHEST_OUTWARD: f32 = 2.0;
+
+fn pack_edge(edge: vec4f, two_layers: bool) -> u32 {
+    return (pack4x8snorm(edge) & ~ONLY_LAYER) | select(IS_NODE | ONLY_LAYER, IS_NODE, two_layers);
+}
 
 // A sample that is to become a node.
 fn pack_task(level: u32, cell: vec2i, layer: u32) -> u32 {

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use xshell::cmd;
 
-use crate::samples::WARNINGS;
+use crate::samples::{self, WARNINGS};
 use crate::{Project, build_library, header, setup};
 
 pub fn run(project: &Project) -> Result<()> {
@@ -14,10 +14,11 @@ pub fn run(project: &Project) -> Result<()> {
 
     header::check_current(project)?;
     let header = header::PATH;
-    cmd!(shell, "cc -x c -std=c99 {WARNINGS...} -fsyntax-only {header}").run()?;
-    cmd!(shell, "c++ -x c++ -std=c++17 {WARNINGS...} -fsyntax-only {header}").run()?;
+    cmd!(shell, "cc -x c -std=c99 {WARNINGS...} -Werror -fsyntax-only {header}").run()?;
+    cmd!(shell, "c++ -x c++ -std=c++17 {WARNINGS...} -Werror -fsyntax-only {header}").run()?;
 
     build_library(project)?;
+    samples::build(project, &["-Werror"])?;
     check_exports(project)
 }
 

@@ -18,7 +18,7 @@ Usage: cargo xtask TASK
   demo         saves a picture of a breaking wave; further arguments go to the harness
   build        builds the library, mizzle-harness and mizzle-minimal in target/release
   test         runs the tests on lavapipe; further arguments go to cargo test
-  lint         checks formatting, clippy, the C header and the library's exports
+  lint         checks formatting, clippy, C warnings, the header and the library's exports
   header       writes include/mizzle.h
 
 On Debian and Ubuntu, each task first installs the packages that it lacks.";
@@ -60,7 +60,7 @@ fn build_library(project: &Project) -> Result<()> {
 fn build(project: &Project) -> Result<()> {
     setup::ensure(&project.shell, &[setup::BUILD])?;
     build_library(project)?;
-    samples::build(project)
+    samples::build(project, &[])
 }
 
 fn demo(project: &Project, arguments: &[String]) -> Result<()> {

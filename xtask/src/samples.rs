@@ -7,18 +7,19 @@ use xshell::cmd;
 
 use crate::Project;
 
-pub const WARNINGS: [&str; 4] = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"];
+pub const WARNINGS: [&str; 3] = ["-Wall", "-Wextra", "-Wpedantic"];
 
 /// An old-style rpath outranks `LD_LIBRARY_PATH`, which cargo points at the debug library.
 const FIND_LIBRARY_BESIDE_PROGRAM: &str = "-Wl,--disable-new-dtags,-rpath,$ORIGIN";
 
-pub fn build(project: &Project) -> Result<()> {
+pub fn build(project: &Project, flags: &[&str]) -> Result<()> {
     let shaders = project.shell.create_dir(project.release("harness-shaders"))?;
     for source in files(project, "samples/harness/shaders", &["vert", "frag"])? {
         embed_shader(project, &source, &shaders)?;
     }
-    compile(project, "harness", &[&format!("-I{}", shaders.display()), "-lglfw", "-lpng"])?;
-    compile(project, "minimal", &[])
+    let include_shaders = format!("-I{}", shaders.display());
+    compile(project, "harness", &[flags, &[&include_shaders, "-lglfw", "-lpng"]].concat())?;
+    compile(project, "minimal", flags)
 }
 
 fn files(project: &Project, directory: &str, extensions: &[&str]) -> Result<Vec<PathBuf>> {

@@ -15,6 +15,9 @@ use wesl::{ManglerKind, Wesl};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
+/// The one sampler that filters.
+const LINEAR: &str = "linear_sampler";
+
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=shaders");
     let out = PathBuf::from(env::var("OUT_DIR")?);
@@ -93,7 +96,9 @@ impl Declarations {
                 let used_by = |entry: usize| !info.get_entry_point(entry)[handle].is_empty();
                 if used_by(index) || vertex.is_some_and(used_by) {
                     takes_argument |= global.space == AddressSpace::Immediate;
-                    let filtered = info.get_entry_point(index).sampling_set.iter().any(|pair| pair.image == handle);
+                    let filtered = info.get_entry_point(index).sampling_set.iter().any(|pair| {
+                        pair.image == handle && module.global_variables[pair.sampler].name.as_deref() == Some(LINEAR)
+                    });
                     bindings += &self.binding(module, global, filtered).unwrap_or_default();
                 }
             }
@@ -124,7 +129,7 @@ impl Declarations {
             }
             (_, TypeInner::Image { dim: ImageDimension::Cube, .. }) => "Cube".into(),
             (_, TypeInner::Image { .. }) => format!("Image {{ filtered: {filtered} }}"),
-            _ => "Sampler".into(),
+            _ => format!("Sampler {{ linear: {} }}", global.name.as_deref() == Some(LINEAR)),
         };
         let mut least_size = 0;
         if global.space != AddressSpace::Handle {

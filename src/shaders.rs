@@ -60,13 +60,16 @@ pub enum Access {
     Store(Format),
     /// A sampled 2D image.
     Image {
-        /// Whether it is read through the sampler.
+        /// Whether it is read through the linear sampler.
         filtered: bool,
     },
     /// A sampled cube map.
     Cube,
-    /// A trilinear sampler that clamps to the edge.
-    Sampler,
+    /// A sampler that clamps to the edge.
+    Sampler {
+        /// Trilinear, or else nearest.
+        linear: bool,
+    },
 }
 
 /// The `override` declarations that are true.

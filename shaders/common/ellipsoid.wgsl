@@ -1,6 +1,7 @@
 // The exact outline of an ellipsoid on the raster, and where a pixel's ray meets it.
 // The bounds follow Sigg, Weyrich, Botsch and Gross, "GPU-Based Ray-Casting of Quadratic Surfaces", 2006.
 
+import package::common::convert::floor_int;
 import package::common::job::{divisor, job, pixels_per_unit, project, unproject, view_ray};
 import package::common::particles::{ANISOTROPIC, Particle};
 
@@ -44,8 +45,8 @@ fn footprint_of(particle: Particle) -> Footprint {
     let a = 1.0 - dot(w, w);
     let b = vec2f(dot(x, w), dot(y, w));
     let root = sqrt(b * b + a * vec2f(dot(x, x), dot(y, y)));
-    var low = middle - (b + root) / a;
-    var high = middle - (b - root) / a;
+    var low = middle - (b + root) * (1.0 / a);
+    var high = middle - (b - root) * (1.0 / a);
 
     if particle.circle {
         depth = 0.0;
@@ -62,8 +63,8 @@ fn footprint_of(particle: Particle) -> Footprint {
     var footprint = Footprint(vec2i(0), vec2i(0), centre.z - depth);
     // A NaN fails this test too.
     if centre.z + depth >= job.near.x && all(low <= high) {
-        footprint.low = vec2i(clamp(low + job.principal + 0.49, vec2f(0.0), limit));
-        footprint.high = vec2i(clamp(high + job.principal + 0.51, vec2f(0.0), limit));
+        footprint.low = floor_int(clamp(low + job.principal + 0.49, vec2f(0.0), limit));
+        footprint.high = floor_int(clamp(high + job.principal + 0.51, vec2f(0.0), limit));
     }
     return footprint;
 }
@@ -121,5 +122,5 @@ fn intersect(ray: Ray) -> Hit {
     let moment = cross(ray.origin, ray.direction);
     let discriminant = a - dot(moment, moment);
     let root = sqrt(max(discriminant, 0.0));
-    return Hit(discriminant >= 0.0, (-b - root) / a, (-b + root) / a);
+    return Hit(discriminant >= 0.0, (-b - root) * (1.0 / a), (-b + root) * (1.0 / a));
 }

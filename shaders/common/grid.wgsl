@@ -1,6 +1,7 @@
 // Pyramids over the raster. A cell of level n is 2^n pixels wide. All levels share one buffer, coarsest first, and
 // each has a border of empty cells.
 
+import package::common::convert::{floor_int, power_of_two};
 import package::common::job::job;
 
 const BORDER: u32 = 2u;
@@ -22,12 +23,14 @@ struct Grid {
     origin: i32,
     // A cell's width in pixels.
     cell: f32,
+    per_pixel: f32,
 }
 
 fn grid_at(level: u32) -> Grid {
     let size = level_size(level);
     let pitch = size.x + 2 * i32(BORDER);
-    return Grid(size, pitch, i32(level_start(level)) + (pitch + 1) * i32(BORDER), f32(1u << level));
+    let origin = i32(level_start(level)) + (pitch + 1) * i32(BORDER);
+    return Grid(size, pitch, origin, power_of_two(i32(level)), power_of_two(-i32(level)));
 }
 
 fn cell_index(grid: Grid, cell: vec2i) -> u32 {
@@ -43,7 +46,7 @@ fn nearest_cell(grid: Grid, cell: vec2i) -> u32 {
 }
 
 fn cell_under(grid: Grid, pixel: vec2f) -> u32 {
-    return cell_index(grid, vec2i(clamp(pixel / grid.cell, vec2f(0.0), vec2f(grid.size - 1))));
+    return nearest_cell(grid, floor_int(clamp(pixel * grid.per_pixel, vec2f(0.0), vec2f(grid.size))));
 }
 
 struct Place {
@@ -61,11 +64,11 @@ fn locate(n: u32, finest: u32) -> Place {
     }
     let grid = grid_at(level);
     let offset = index - level_start(level);
-    let row = u32((f32(offset) + 0.5) / f32(grid.pitch));
     // A float holds the row to within one.
-    let column = i32(offset) - i32(row) * grid.pitch;
+    let row = floor_int(vec2f(f32(offset) / f32(grid.pitch))).x;
+    let column = i32(offset) - row * grid.pitch;
     let carry = i32(column >= grid.pitch) - i32(column < 0);
-    let cell = vec2i(column - carry * grid.pitch, i32(row) + carry) - i32(BORDER);
+    let cell = vec2i(column - carry * grid.pitch, row + carry) - i32(BORDER);
     return Place(grid, cell, in_grid(grid, cell));
 }
 

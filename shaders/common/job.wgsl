@@ -21,6 +21,9 @@ struct Job {
     bounds_high: vec2i,
     viewport_origin: vec2i,
     viewport_size: vec2i,
+    // One over the size of the host's images.
+    color_source_texel: vec2f,
+    depth_source_texel: vec2f,
     // The first cell of each level in a pyramid; see grid.wgsl.
     level_starts: array<vec4u, 3>,
     tiles: vec2u,
@@ -46,6 +49,8 @@ struct Job {
     // The thickness of one count in the volume grid.
     thickness_unit: f32,
     thickness_bias: u32,
+    // One over depth_plane.z.
+    q_per_depth: f32,
 }
 
 @group(0) @binding(0) var<uniform> job: Job;
@@ -68,7 +73,7 @@ fn flip_depth(depth: f32) -> f32 {
 }
 
 fn project(point: vec3f) -> vec2f {
-    return vec2f(dot(job.focal.xy, point.xy), job.focal.z * point.y) / divisor(point.z) + job.principal;
+    return vec2f(dot(job.focal.xy, point.xy), job.focal.z * point.y) * (1.0 / divisor(point.z)) + job.principal;
 }
 
 // X and Y at a divisor of 1.
@@ -94,13 +99,17 @@ fn to_device_depth(pixel: vec2f, z: f32) -> f32 {
     return saturate(dot(job.depth_plane, vec4f(pixel, flip_depth(z), 1.0)));
 }
 
-fn from_device_depth(pixel: vec2f, depth: f32) -> f32 {
-    let q = (depth - job.depth_plane.w - dot(job.depth_plane.xy, pixel)) / job.depth_plane.z;
+fn device_to_q(pixel: vec2f, depth: f32) -> f32 {
+    return (depth - job.depth_plane.w - dot(job.depth_plane.xy, pixel)) * job.q_per_depth;
+}
+
+// For a q that may be at infinity, or before the eye.
+fn q_to_z(q: f32) -> f32 {
     return select(max(flip_depth(q), 0.0), INFINITY, is_perspective() && q > -1e-30);
 }
 
 fn near_z(pixel: vec2f) -> f32 {
-    return clamp(from_device_depth(pixel, job.near_depth), job.near.x, job.near.y);
+    return clamp(q_to_z(device_to_q(pixel, job.near_depth)), job.near.x, job.near.y);
 }
 
 fn on_raster(pixel: vec2i) -> bool {

@@ -1,6 +1,7 @@
 // Depth as an integer for atomicMax: nearer is greater, and 0 is nothing. In a fluid's keys the lowest bits hold the
 // particle's drawn radius, which sets the width of the smoothing.
 
+import package::common::convert::floor_int;
 import package::common::job::job;
 
 const RADIUS_CODES: u32 = 31u;
@@ -20,14 +21,21 @@ fn key_bound(z: f32) -> u32 {
 }
 
 fn radius_code(radius: f32) -> u32 {
-    return u32(clamp(log2(radius / job.least_radius) / max(job.radius_step, 1e-3) + 0.5, 0.0, f32(RADIUS_CODES)));
+    if job.radius_step == 0.0 {
+        return 0u;
+    }
+    let code = log2(radius / job.least_radius) / max(job.radius_step, 1e-3) + 0.5;
+    return u32(floor_int(vec2f(clamp(code, 0.0, f32(RADIUS_CODES)))).x);
 }
 
 // A key's radius, from 0 for the job's least to 1 for its greatest.
 fn key_size(key: u32) -> f32 {
-    return f32(key & RADIUS_CODES) / f32(RADIUS_CODES);
+    return f32(i32(key & RADIUS_CODES)) * (1.0 / f32(RADIUS_CODES));
 }
 
 fn size_radius(size: f32) -> f32 {
+    if job.radius_step == 0.0 {
+        return job.least_radius;
+    }
     return job.least_radius * exp2(size * f32(RADIUS_CODES) * job.radius_step);
 }

@@ -6,9 +6,9 @@
 import package::common::ellipsoid::Footprint;
 import package::common::job::job;
 
-// The greatest width of one thread's block, in pixels.
-const BLOCK: u32 = 16u;
-const CLASSES: u32 = 20u;
+// A block is one thread's work: 2^8 pixels.
+const BLOCK_BITS: u32 = 8u;
+const CLASSES: u32 = 21u;
 
 struct Counters {
     classes: array<atomic<u32>, CLASSES>,
@@ -37,18 +37,14 @@ fn class_start(size_class: u32) -> u32 {
     return job.block_budget >> size_class;
 }
 
-fn blocks_of(footprint: Footprint) -> vec2u {
-    return (vec2u(footprint.high - footprint.low) + BLOCK - 1u) / BLOCK;
-}
-
 fn enqueue(index: u32, footprint: Footprint) {
-    let blocks = blocks_of(footprint);
-    let count = blocks.x * blocks.y;
-    if count == 1u {
+    let size = footprint.high - footprint.low;
+    let more_blocks = u32(size.x * size.y - 1) >> BLOCK_BITS;
+    if more_blocks == 0u {
         // Drivers merge a subgroup's additions to one fixed address.
         queue[job.block_budget + atomicAdd(&counters.classes[0], 1u)] = index;
     } else {
-        let size_class = min(firstLeadingBit(count - 1u) + 1u, CLASSES - 1u);
+        let size_class = min(firstLeadingBit(more_blocks) + 1u, CLASSES - 1u);
         let place = atomicAdd(&counters.classes[size_class], 1u);
         if place < class_start(size_class) {
             queue[class_start(size_class) + place] = index;

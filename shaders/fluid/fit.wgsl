@@ -1,6 +1,7 @@
 // Fits each node's plane to the samples around it, and measures the open air beside it, which rounds the edges.
 // Lengths are in the node's drawn radii, from its cell's centre and its sample's depth.
 
+import package::common::convert::floor_int;
 import package::fluid::surface::{
     COLORED, FARTHEST_OUTWARD, Node, belonging, pack_edge, q_per_unit, surface, task_cell, tolerance,
     unpack_sample,
@@ -9,7 +10,7 @@ import package::common::grid::{Grid, cell_index, grid_at};
 import package::common::job::{GROUP_SIZE, INFINITY, flip_depth, group_index, job, pixels_per_unit};
 import package::common::keys::size_radius;
 import package::common::particles::{pack_color, unpack_color};
-import package::common::scene::{SCENE_DEPTH, downsample, scene_z};
+import package::common::scene::{SCENE_DEPTH, downsample, scene_q};
 import package::common::tiles::batch;
 
 @group(0) @binding(24) var<storage> samples: array<vec2u>;
@@ -114,8 +115,8 @@ fn is_hidden(site: Site, at: vec2f, plane: vec3f) -> bool {
     if !SCENE_DEPTH {
         return false;
     }
-    let z = scene_z(clamp(vec2i(pixel * f32(downsample())), vec2i(0), job.viewport_size - 1));
-    return (flip_depth(z) - site.q) * site.per_q < dot(plane, vec3f(at, 1.0));
+    let q = scene_q(clamp(floor_int(pixel * f32(downsample())), vec2i(0), job.viewport_size - 1));
+    return (q - site.q) * site.per_q < dot(plane, vec3f(at, 1.0));
 }
 
 fn kernel(at: vec2f, inverse_reach: f32) -> f32 {
@@ -161,9 +162,9 @@ fn main(
     // The first moment and weight of the air, and of the part of it with no fluid behind.
     var air = vec3f(0.0);
     var background = vec3f(0.0);
-    let rows = i32(reach);
+    let rows = floor_int(vec2f(reach)).x;
     for (var y = max(-rows, -cell.y); y <= min(rows, grid.size.y - 1 - cell.y); y++) {
-        let columns = i32(sqrt(max(reach * reach - f32(y * y), 0.0)));
+        let columns = floor_int(vec2f(sqrt(max(reach * reach - f32(y * y), 0.0)))).x;
         for (var x = max(-columns, -cell.x); x <= min(columns, grid.size.x - 1 - cell.x); x++) {
             let offset = vec2i(x, y);
             let first = 2u * cell_index(grid, cell + offset);

@@ -1,5 +1,6 @@
 // Makes the first level's samples from the pixels of the listed tiles.
 
+import package::common::grid::{BASE_LEVEL, grid_at, nearest_cell};
 import package::fluid::layers::{Layers, add, store_layers};
 import package::fluid::surface::{COLORED, Sample, surface};
 import package::common::job::{GROUP_SIZE, flip_depth, group_index, job, on_raster, pixel_index};
@@ -10,6 +11,7 @@ import package::common::tiles::{TILE_LEVEL, batch, tile_corner};
 
 @group(0) @binding(16) var<storage> keys: array<u32>;
 @group(0) @binding(17) var<storage> winners: array<u32>;
+@group(0) @binding(18) var<storage> scene_nearest: array<f32>;
 
 @compute @workgroup_size(GROUP_SIZE)
 fn main(
@@ -26,6 +28,7 @@ fn main(
     }
     let corner = tile_corner(n >> (2u * shift)) + vec2i(vec2u(n, n >> shift) & vec2u((1u << shift) - 1u)) * width;
     let step = 1.0 / f32(width);
+    let in_the_clear = scene_nearest[nearest_cell(grid_at(BASE_LEVEL), corner >> vec2u(BASE_LEVEL))];
     var layers = Layers();
     for (var i = 0; i < width * width; i++) {
         let offset = vec2i(i & (width - 1), i >> level);
@@ -35,7 +38,7 @@ fn main(
         }
         let key = keys[pixel_index(pixel)];
         let z = key_depth(key);
-        if key != 0u && z <= farthest_scene_z(pixel) + job.scene_margin {
+        if key != 0u && (z <= in_the_clear || z <= farthest_scene_z(pixel) + job.scene_margin) {
             var color = vec4f(0.0);
             if COLORED {
                 let index = winners[pixel_index(pixel)];

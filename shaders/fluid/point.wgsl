@@ -1,9 +1,11 @@
 // The smooth surface at one pixel: a blend of the nodes around it that are on its own layer.
 
+import package::common::convert::{floor_int, unpack_signed_fractions};
 import package::fluid::surface::{
-    COLORED, FARTHEST_OUTWARD, LEVEL_FADE, Node, ONLY_LAYER, belonging, q_per_unit, smoothing_level, surface, tolerance,
+    COLORED, FARTHEST_OUTWARD, IS_NODE, LEVEL_FADE, Node, ONLY_LAYER,
+    belonging, q_per_unit, smoothing_level, surface, tolerance,
 };
-import package::common::grid::{grid_at, nearest_cell};
+import package::common::grid::{Grid, cell_index, grid_at};
 import package::common::job::{
     flip_depth, job, on_raster, pixel_index, pixels_per_unit, unproject,
 };
@@ -35,6 +37,10 @@ fn plus(sum: Blend, other: Blend, weight: f32) -> Blend {
     return Blend(sum.plane + weight * other.plane, sum.air + weight * other.air, sum.color + weight * other.color);
 }
 
+fn times(blend: Blend, weight: f32) -> Blend {
+    return Blend(weight * blend.plane, weight * blend.air, weight * blend.color);
+}
+
 // A pixel of the particles' own surface.
 struct Probe {
     position: vec2f,
@@ -48,46 +54,47 @@ struct Probe {
 
 fn weigh_node(probe: Probe, slot: u32, edge: u32, offset: vec2f, per_cell: f32) -> Blend {
     let slope = unpack2x16float(nodes[slot].slope);
-    let air = unpack4x8snorm(edge);
     let behind = (nodes[slot].q - probe.q) * probe.per_q + dot(slope, offset);
-    // No node lies beyond an edge, so each carries its distance out to the pixel.
-    let growth = offset * (min(1.3 * air.z, 1.0) / probe.deviation);
-    let outward = air.xy * FARTHEST_OUTWARD + growth;
-    let trim = air.w * (FARTHEST_OUTWARD + dot(growth, air.xy) / (dot(air.xy, air.xy) + 0.02));
-    var node = Blend(vec4f(behind, slope, 1.0), vec4f(outward, air.z, trim), vec4f(0.0));
-    if COLORED {
+    var node = Blend(vec4f(behind, slope, 1.0), vec4f(0.0), vec4f(0.0));
+    if (edge & ~(IS_NODE | ONLY_LAYER)) != 0u {
+        // No node lies beyond an edge, so each carries its distances out to the pixel.
+        let air = unpack_signed_fractions(edge);
+        let growth = offset * (min(1.3 * air.z, 1.0) / probe.deviation);
+        let trim = air.w * (FARTHEST_OUTWARD + dot(growth, air.xy) / (dot(air.xy, air.xy) + 0.02));
+        node.air = vec4f(air.xy * FARTHEST_OUTWARD + growth, air.z, trim);
+    }
+    if COLORED && edge != 0u {
         node.color = unpack_color(node_colors[slot]);
     }
-    return plus(Blend(), node, belonging(0.75 * behind * tolerance(slope, per_cell)));
+    return times(node, select(0.0, belonging(0.75 * behind * tolerance(slope, per_cell)), edge != 0u));
+}
+
+fn weigh_cell(probe: Probe, grid: Grid, position: vec2f, corner: vec2i) -> Blend {
+    let cell = clamp(corner, vec2i(0), grid.size - 1);
+    let per_cell = grid.cell * probe.per_pixel;
+    let offset = (position - vec2f(cell)) * per_cell;
+    let slot = 2u * cell_index(grid, cell);
+    let edge = nodes[slot].edge;
+    var node = weigh_node(probe, slot, edge, offset, per_cell);
+    if (edge & ONLY_LAYER) == 0u {
+        // Both layers may be this surface, on a steep slope. Together they count as one.
+        let far = weigh_node(probe, slot + 1u, nodes[slot + 1u].edge, offset, per_cell);
+        let both = plus(node, far, 1.0);
+        node = times(both, max(node.plane.w, far.plane.w) / max(both.plane.w, 1e-9));
+    }
+    return node;
 }
 
 fn blend_level(probe: Probe, level: u32) -> Blend {
     let grid = grid_at(level);
-    let position = probe.position / grid.cell - 0.5;
-    let per_cell = grid.cell * probe.per_pixel;
-    var sum = Blend();
-    for (var corner = 0; corner < 4; corner++) {
-        let cell = vec2i(floor(position)) + vec2i(corner & 1, corner >> 1u);
-        let tent = 1.0 - abs(position - vec2f(cell));
-        let offset = (position - vec2f(clamp(cell, vec2i(0), grid.size - 1))) * per_cell;
-        let slot = 2u * nearest_cell(grid, cell);
-        let edge = nodes[slot].edge;
-        var node = Blend();
-        if edge != 0u {
-            node = weigh_node(probe, slot, edge, offset, per_cell);
-        }
-        if (edge & ONLY_LAYER) == 0u {
-            let other = nodes[slot + 1u].edge;
-            if other != 0u {
-                // Both layers may be this surface, on a steep slope. Together they count as one.
-                let far = weigh_node(probe, slot + 1u, other, offset, per_cell);
-                let both = plus(node, far, 1.0);
-                node = plus(Blend(), both, max(node.plane.w, far.plane.w) / max(both.plane.w, 1e-9));
-            }
-        }
-        sum = plus(sum, node, tent.x * tent.y);
-    }
-    return sum;
+    let position = probe.position * grid.per_pixel - 0.5;
+    let corner = floor_int(position);
+    let after = position - vec2f(corner);
+    let before = 1.0 - after;
+    var sum = times(weigh_cell(probe, grid, position, corner), before.x * before.y);
+    sum = plus(sum, weigh_cell(probe, grid, position, corner + vec2i(1, 0)), after.x * before.y);
+    sum = plus(sum, weigh_cell(probe, grid, position, corner + vec2i(0, 1)), before.x * after.y);
+    return plus(sum, weigh_cell(probe, grid, position, corner + 1), after.x * after.y);
 }
 
 // How much deeper the next pixel is, or a large number if it is empty.
@@ -113,6 +120,7 @@ struct SurfacePoint {
     z: f32,
     // In view space.
     normal: vec3f,
+    q_per_pixel: vec2f,
     color: vec4f,
     drawn_radius: f32,
     // 1 on a lone droplet, which keeps its own shape, and 0 on a body of fluid.
@@ -132,31 +140,32 @@ fn surface_point(position: vec2f, key: u32) -> SurfacePoint {
     var sum = Blend();
     if SMOOTH {
         let level = smoothing_level(z, radius);
-        let fade = saturate((fract(level) - 1.0) / LEVEL_FADE + 1.0);
+        let fade = saturate((fract(level) - 1.0) * (1.0 / LEVEL_FADE) + 1.0);
         for (var step = 0u; step <= u32(fade > 0.0); step++) {
-            sum = plus(sum, blend_level(probe, u32(level) + step), select(1.0 - fade, fade, step == 1u));
+            sum = plus(sum, blend_level(probe, u32(floor_int(vec2f(level)).x) + step), select(1.0 - fade, fade, step == 1u));
         }
     }
-    let mean = plus(Blend(), sum, 1.0 / max(sum.plane.w, 1e-9));
-    let lone = smoothstep(0.68, 0.84, mean.air.z);
-
-    // A thread or a droplet reaches one drawn radius from its middle.
-    let thin = smoothstep(0.45, 0.7, mean.air.z);
-    let outline = max(mix(OUTLINE * deviation, 1.0, thin), 1.0);
-    let outward = mean.air.xy * (deviation / outline);
-    // The beads along an edge are trimmed where the background is all that they hide.
-    let inside = max(OUTLINE * deviation, 1.0) - mean.air.w * deviation * (1.0 - lone);
-    let cover = saturate(inside / (0.7 * per_pixel) + 1.0);
-    // An edge rolls away like the side of a cylinder.
-    let reach = min(dot(outward, outward), 1.0);
-    var slope = mean.plane.yz + outward * sqrt(sqrt(reach) / (1.08 - reach));
+    let mean = times(sum, 1.0 / max(sum.plane.w, 1e-9));
+    var slope = mean.plane.yz;
+    var lone = 0.0;
+    var cover = 1.0;
+    if mean.air.z > 0.0 {
+        lone = smoothstep(0.68, 0.84, mean.air.z);
+        // An edge rolls away like the side of a cylinder. A thread reaches one drawn radius from its middle.
+        let outline = max(OUTLINE * deviation, 1.0);
+        let outward = mean.air.xy * (deviation / mix(outline, 1.0, smoothstep(0.45, 0.7, mean.air.z)));
+        let reach = min(dot(outward, outward), 1.0);
+        slope += outward * sqrt(sqrt(reach) / (1.08 - reach));
+        // The beads along an edge are trimmed where the background is all that they hide.
+        cover = saturate((outline - mean.air.w * deviation * (1.0 - lone)) / (0.7 * per_pixel) + 1.0);
+    }
 
     var behind = mean.plane.x;
     var color = select(surface.color, mean.color, COLORED);
     // A droplet keeps its own shape, and so does a pixel with no node on its layer.
     let own = max(lone, 1.0 - saturate(sum.plane.w * 50.0));
     if own > 0.0 {
-        let pixel = vec2i(position);
+        let pixel = floor_int(position);
         behind *= 1.0 - own;
         slope = mix(slope, vec2f(raw_slope(probe, pixel, vec2i(1, 0)), raw_slope(probe, pixel, vec2i(0, 1))), own);
         if COLORED {
@@ -165,8 +174,9 @@ fn surface_point(position: vec2f, key: u32) -> SurfacePoint {
         }
     }
 
-    let tilt = vec2f(job.focal.x * slope.x, dot(job.focal.yz, slope)) / job.focal.w;
+    let tilt = vec2f(job.focal.x * slope.x, dot(job.focal.yz, slope)) * (1.0 / job.focal.w);
     let normal = normalize(vec3f(tilt, -1.0 - dot(tilt, unproject(position)) * job.unfocal.w));
     let edge = saturate(2.5 * mean.air.z);
-    return SurfacePoint(max(z + behind * radius, job.near.x), normal, color, radius, lone, edge, cover);
+    let smooth_z = max(z + behind * radius, job.near.x);
+    return SurfacePoint(smooth_z, normal, slope * (per_pixel / probe.per_q), color, radius, lone, edge, cover);
 }

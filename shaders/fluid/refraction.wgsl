@@ -1,8 +1,10 @@
 // The scene behind the fluid. Each texel is tested before it is used, so nothing in front of the surface leaks in.
 
+import package::common::convert::floor_int;
+import package::common::job::{flip_depth, job, project};
+import package::common::samplers::linear_sampler;
+import package::common::scene::{downsample, scene_q, scene_quad, to_raster};
 import package::fluid::surface::surface;
-import package::common::job::{job, project, view_point};
-import package::common::scene::{downsample, scene_z, to_raster};
 
 // Whether the scene's depth is only an attachment, so that `unhidden` marks where the fluid passed the depth test.
 override MASKED: bool;
@@ -14,13 +16,23 @@ fn scene_color(pixel: vec2i) -> vec4f {
     return textureLoad(color_source, job.viewport_origin + pixel, 0);
 }
 
-// Whether the scene at a pixel is behind a point of the surface, and under its tangent plane.
-fn is_behind(pixel: vec2i, point: vec3f, normal: vec3f) -> bool {
+// A point of the surface and its tangent plane.
+struct Window {
+    position: vec2f,
+    q: f32,
+    q_per_pixel: vec2f,
+}
+
+// The scene counts as behind the fluid where it is further than the point, and under the plane.
+fn least_q(window: Window, position: vec2f) -> f32 {
+    return window.q + max(dot(window.q_per_pixel, position - window.position), 0.0);
+}
+
+fn is_behind(pixel: vec2i, window: Window) -> bool {
     if MASKED {
         return textureLoad(unhidden, job.viewport_origin + pixel, 0).x > 0.5;
     }
-    let z = min(scene_z(pixel), 1e18);
-    return z >= point.z && dot(view_point(to_raster(pixel), z) - point, normal) <= 0.0;
+    return scene_q(pixel) >= least_q(window, to_raster(pixel));
 }
 
 struct Taps {
@@ -29,32 +41,45 @@ struct Taps {
 }
 
 // A bilinear read that leaves out what is not behind.
-fn read_behind(position: vec2f, point: vec3f, normal: vec3f) -> Taps {
+fn read_behind(position: vec2f, window: Window) -> Taps {
     let stride = surface.refraction_downsample;
     let grid = (position - 0.5 - f32(stride >> 1u)) / f32(stride);
     var taps = Taps();
     for (var corner = 0; corner < 4; corner++) {
-        let cell = vec2i(floor(grid)) + vec2i(corner & 1, corner >> 1u);
+        let cell = floor_int(grid) + vec2i(corner & 1, corner >> 1u);
         let tent = 1.0 - abs(grid - vec2f(cell));
         let pixel = clamp(cell * stride + (stride >> 1u), vec2i(0), job.viewport_size - 1);
-        let weight = select(0.0, tent.x * tent.y, is_behind(pixel, point, normal));
-        taps = Taps(taps.color + select(vec4f(0.0), weight * scene_color(pixel), weight > 0.0), taps.weight + weight);
+        if is_behind(pixel, window) {
+            taps = Taps(taps.color + tent.x * tent.y * scene_color(pixel), taps.weight + tent.x * tent.y);
+        }
     }
     return taps;
 }
 
 // The scene at the end of a path from a point of the surface. If that is in the foreground, a shorter path is tried.
-fn refracted_scene(pixel: vec2i, point: vec3f, normal: vec3f, path: vec3f) -> vec4f {
+fn refracted_scene(pixel: vec2i, point: vec3f, q_per_pixel: vec2f, path: vec3f) -> vec4f {
+    let window = Window(to_raster(pixel), flip_depth(point.z), q_per_pixel);
     let start = vec2f(pixel) + 0.5;
     let end = point + path;
     var shift = project(vec3f(end.xy, max(end.z, point.z))) * f32(downsample()) - start;
     // The shift eases off toward the viewport's edge, past which there is no scene.
     let room = max(select(start, vec2f(job.viewport_size) - start, shift > vec2f(0.0)) - 0.5, vec2f(1e-3));
-    shift *= inverseSqrt(1.0 + shift * shift / (room * room));
+    shift *= room * inverseSqrt(room * room + shift * shift);
+
+    // Nearly always all four texels are behind, and the sampler can blend them.
+    let corner = floor_int(start + shift - 0.5);
+    if !MASKED && surface.refraction_downsample == 1 && all(vec2u(corner) < vec2u(job.viewport_size - 1)) {
+        let quad = scene_quad(corner);
+        if min(min(quad.x, quad.y), min(quad.z, quad.w)) >= least_q(window, (start + shift) / f32(downsample())) {
+            let within = clamp(start + shift - vec2f(corner), vec2f(0.502), vec2f(1.498));
+            let place = (vec2f(job.viewport_origin + corner) + within) * job.color_source_texel;
+            return textureSampleLevel(color_source, linear_sampler, place, 0.0);
+        }
+    }
 
     var taps = Taps();
     for (var attempt = 0; attempt < 3 && taps.weight < 1e-3; attempt++) {
-        taps = read_behind(start + shift, point, normal);
+        taps = read_behind(start + shift, window);
         shift *= 0.4;
     }
     if taps.weight < 1e-3 {

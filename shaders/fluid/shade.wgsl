@@ -1,5 +1,7 @@
 // Lights the fluid: Fresnel reflection, a highlight, and the scene behind it, refracted, absorbed and scattered.
 
+import package::common::convert::{floor_int, power_of_two};
+import package::common::samplers::linear_sampler;
 import package::fluid::point::{SurfacePoint, keys, surface_point, winners};
 import package::fluid::refraction::{refracted_scene, scene_color};
 import package::fluid::surface::surface;
@@ -47,12 +49,11 @@ struct FluidBlock {
 @group(0) @binding(22) var thickness: texture_2d<f32>;
 @group(0) @binding(31) var<storage> fluids: array<FluidBlock>;
 @group(0) @binding(32) var environment: texture_cube<f32>;
-@group(0) @binding(33) var linear_sampler: sampler;
 
 // The mean colour along the ray, and the thickness along z.
 fn read_thickness(position: vec2f) -> vec4f {
     let level = BASE_LEVEL + job.thickness_bias;
-    let texel = clamp(position / f32(1u << level), vec2f(0.5), vec2f(level_size(level)) - 0.5);
+    let texel = clamp(position * power_of_two(-i32(level)), vec2f(0.5), vec2f(level_size(level)) - 0.5);
     let value = textureSampleLevel(thickness, linear_sampler, texel / vec2f(textureDimensions(thickness)), 0.0);
     return vec4f(value.rgb, value.a * job.least_radius);
 }
@@ -130,7 +131,7 @@ fn compose(pixel: vec2i, position: vec2f, point: SurfacePoint, look: FluidBlock,
             let ray = normalize(view_ray(position));
             let bent = refract(ray, point.normal, 1.0 / look.refractive_index);
             let path = (ray + (bent - ray) * look.refraction) * distance;
-            let behind = refracted_scene(pixel, view_point(position, point.z), point.normal, path);
+            let behind = refracted_scene(pixel, view_point(position, point.z), point.q_per_pixel, path);
             let whole = vec4f(fluid.added + fluid.passed * behind.rgb, mix(saturate(behind.a), 1.0, opacity));
             if alpha < 1.0 {
                 return mix(max(scene_color(pixel), vec4f(0.0)), whole, alpha);
@@ -151,7 +152,7 @@ fn compose(pixel: vec2i, position: vec2f, point: SurfacePoint, look: FluidBlock,
 
 fn shade(pixel: vec2i) -> Shaded {
     let position = to_raster(pixel);
-    let index = pixel_index(vec2i(position));
+    let index = pixel_index(floor_int(position));
     let key = keys[index];
     if key == 0u {
         return NO_SURFACE;

@@ -5,6 +5,7 @@
 // Each cell holds two samples, a near and a far one, so that a droplet and the fluid behind it never mix. Each sample
 // on its own level becomes a node: the plane at the cell's centre.
 
+import package::common::convert::unpack_fractions;
 import package::common::job::{divisor, pixels_per_unit};
 
 // Whether particles differ in colour.
@@ -43,13 +44,13 @@ fn q_per_unit(z: f32) -> f32 {
 
 // How much a point belongs to a plane from which it is this many drawn radii away.
 fn belonging(distance: f32) -> f32 {
-    let t = saturate((2.2 - abs(distance)) / 1.2);
+    let t = saturate((2.2 - abs(distance)) * (1.0 / 1.2));
     return t * t * (3.0 - 2.0 * t);
 }
 
 // Turns a distance along z into one across a plane of this slope. Cells of many drawn radii make a coarser surface.
 fn tolerance(slope: vec2f, cell_width: f32) -> f32 {
-    return max(inverseSqrt(1.0 + dot(slope, slope)), 0.2) / max(1.0, 0.4 * cell_width);
+    return max(inverseSqrt(1.0 + dot(slope, slope)), 0.2) * min(1.0, 2.5 / cell_width);
 }
 
 // The mean of one layer's pixels in a cell.
@@ -67,7 +68,7 @@ fn pack_sample(sample: Sample) -> vec2u {
 }
 
 fn unpack_sample(packed: vec2u) -> Sample {
-    let parts = unpack4x8unorm(packed.y);
+    let parts = unpack_fractions(packed.y);
     return Sample(bitcast<f32>(packed.x), parts.xy, parts.z, parts.w);
 }
 

@@ -1,6 +1,7 @@
 // Sums the volume grid's levels, each through a cubic B-spline, into one small image near the listed tiles. Its alpha
 // is thickness along z in units of the least drawn radius, and its colour is the geometric mean along the ray.
 
+import package::common::convert::floor_int;
 import package::fluid::volume::{DARKEST_ABSORBANCE, PIGMENT, volume_level};
 import package::common::grid::{BASE_LEVEL, cell_index, grid_at, in_grid};
 import package::common::job::job;
@@ -17,8 +18,8 @@ fn is_touched(x: u32, y: u32) -> bool {
 
 // Whether a pixel of a listed tile is within one cell of this one's centre.
 fn is_needed(centre: vec2f, cell: f32) -> bool {
-    let low = min(vec2u(max(centre - cell, vec2f(0.0))) / TILE, job.tiles - 1u);
-    let high = min(vec2u(centre + cell - 0.5) / TILE, job.tiles - 1u);
+    let low = min(vec2u(floor_int(max(centre - cell, vec2f(0.0)))) / TILE, job.tiles - 1u);
+    let high = min(vec2u(floor_int(centre + cell - 0.5)) / TILE, job.tiles - 1u);
     return cell >= f32(TILE) || is_touched(low.x, low.y) || is_touched(high.x, low.y) || is_touched(low.x, high.y)
         || is_touched(high.x, high.y);
 }
@@ -50,9 +51,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var sum = vec4f(0.0);
     for (var level = volume_level(0u); level <= job.coarsest_level; level++) {
         let grid = grid_at(level);
-        let position = centre / grid.cell - 0.5;
+        let position = centre * grid.per_pixel - 0.5;
         let across = spline(fract(position.x));
-        let first = cell_index(grid, vec2i(floor(position)) - 1);
+        let first = cell_index(grid, floor_int(position) - 1);
         let row = u32(grid.pitch);
         sum += mat4x4f(
             load_row(first, across),

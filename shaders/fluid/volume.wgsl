@@ -1,6 +1,7 @@
 // Thickness at a few writes a particle: each spreads its volume over four cells of a level whose cells are about as
 // wide as the particle. thickness.wgsl sums the levels.
 
+import package::common::convert::floor_int;
 import package::common::grid::{BASE_LEVEL, BORDER, cell_index, cell_under, grid_at, job_level, level_within};
 import package::common::job::{job, pixels_per_unit, project};
 import package::common::keys::key_depth;
@@ -18,13 +19,17 @@ fn volume_level(level: u32) -> u32 {
     return job_level(max(level, BASE_LEVEL) + job.thickness_bias);
 }
 
+fn round_down(counts: vec4f) -> vec4u {
+    return vec4u(vec4i(floor_int(counts.xy), floor_int(counts.zw)));
+}
+
 fn deposit(particle: Particle, actor: u32, index: u32) {
     let spacing = 2.0 * particle.radius;
     let z = max(particle.centre.z, 0.5 * (particle.centre.z + particle.radius + job.near.x));
     let width = spacing * pixels_per_unit(z);
     let grid = grid_at(volume_level(level_within(width) + 1u));
     let pixel = project(vec3f(particle.centre.xy, z));
-    let position = pixel / grid.cell - 0.5;
+    let position = pixel * grid.per_pixel - 0.5;
     let front = max(particle.centre.z - particle.radius, job.near.x);
     let border = f32(BORDER);
     if !(z > front && all(position >= vec2f(-border)) && all(position < vec2f(grid.size) + border - 1.0)) {
@@ -39,16 +44,16 @@ fn deposit(particle: Particle, actor: u32, index: u32) {
     }
 
     // No particle adds more than its spacing, and the unit is chosen so that all of them together cannot overflow.
-    let share = min(width / grid.cell, 1.0);
-    let amount = min(extent, spacing) / job.thickness_unit * share * share;
+    let share = min(width * grid.per_pixel, 1.0);
+    let amount = min(extent, spacing) * (1.0 / job.thickness_unit) * share * share;
     let corner = floor(position);
     let after = position - corner;
     let before = 1.0 - after;
     let amounts = amount * vec4f(before.x * before.y, after.x * before.y, before.x * after.y, after.x * after.y);
-    let cells = cell_index(grid, vec2i(corner)) + vec4u(0u, 1u, u32(grid.pitch), u32(grid.pitch) + 1u);
+    let cells = cell_index(grid, floor_int(corner)) + vec4u(0u, 1u, u32(grid.pitch), u32(grid.pitch) + 1u);
     // Dithered rounding keeps the sum right where a particle is less than a count.
-    let dither = f32((index * 0x9e3779b9u) >> 8u) / 16777216.0;
-    let counts = vec4u(amounts + dither);
+    let dither = f32(i32((index * 0x9e3779b9u) >> 8u)) / 16777216.0;
+    let counts = round_down(amounts + dither);
     atomicAdd(&volume[cells.x], counts.x);
     atomicAdd(&volume[cells.y], counts.y);
     atomicAdd(&volume[cells.z], counts.z);
@@ -57,7 +62,7 @@ fn deposit(particle: Particle, actor: u32, index: u32) {
     if PIGMENT {
         let absorbance = saturate(-log(max(particle_color(actor, index).rgb, vec3f(1e-6))) / DARKEST_ABSORBANCE);
         for (var i = 0; i < 4; i++) {
-            let tinted = vec3u(amounts[i] * absorbance + dither);
+            let tinted = round_down(vec4f(amounts[i] * absorbance + dither, 0.0));
             atomicAdd(&pigment[3u * cells[i]], tinted.r);
             atomicAdd(&pigment[3u * cells[i] + 1u], tinted.g);
             atomicAdd(&pigment[3u * cells[i] + 2u], tinted.b);

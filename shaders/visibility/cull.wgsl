@@ -11,7 +11,7 @@ import package::common::particles::{FLUID, actors, chunk_actors, load_particle};
 import package::common::queue::enqueue;
 import package::common::seeds::seed_cell;
 
-@group(0) @binding(17) var<storage> seeds: array<u32>;
+@group(0) @binding(17) var<storage> seeds: array<array<u32, 2>>;
 
 // The argument is 1 to cull and 0 to queue every particle in the view.
 @compute @workgroup_size(GROUP_SIZE)
@@ -43,7 +43,7 @@ fn main(
         let reach = max(middle.x - footprint.low.x, middle.y - footprint.low.y);
         let level = job_level(level_within(f32(reach) - 0.5) + 1u);
         let hidden = key < dilated[cell_index(grid_at(level), middle >> vec2u(level))].x && reach <= (1i << level);
-        if hidden || seeds[seed_cell(particle)] == index + 1u || !may_show(footprint.low, footprint.high, key, 6.0) {
+        if hidden || seeds[seed_cell(particle)][1] == index + 1u || !may_show(footprint.low, footprint.high, key, 6.0) {
             return;
         }
     }

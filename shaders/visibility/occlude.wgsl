@@ -1,17 +1,47 @@
-// Builds the finest level of the occlusion pyramid from the seeds' keys and the scene's depth.
+// Builds the finest level of the occlusion pyramid from the seeds' keys and the scene's depth, and notes
+// the scene's least z in each cell.
 
 import package::common::grid::{BASE_LEVEL, cell_index, grid_at, in_grid};
-import package::common::job::{job, pixel_index};
+import package::common::job::{INFINITY, job, pixel_index, q_to_z};
 import package::common::keys::{RADIUS_CODES, depth_key};
 import package::common::occlusion::CLOSED;
-import package::common::scene::farthest_scene_z;
+import package::common::scene::{DOWNSAMPLED, downsample, scene_q, scene_quad};
 import package::common::tiles::tile_index;
 
 @group(0) @binding(11) var<storage, read_write> occlusion: array<vec2u>;
 @group(0) @binding(16) var<storage> keys: array<u32>;
 @group(0) @binding(18) var<storage> touched: array<u32>;
+@group(0) @binding(17) var<storage, read_write> scene_nearest: array<f32>;
 
 const WIDTH: i32 = 1i << BASE_LEVEL;
+
+// The scene's least and greatest q in a cell.
+fn scene_range(corner: vec2i) -> vec2f {
+    if !DOWNSAMPLED && all(corner + WIDTH <= job.size) {
+        let a = scene_quad(corner);
+        let b = scene_quad(corner + vec2i(2, 0));
+        let c = scene_quad(corner + vec2i(0, 2));
+        let d = scene_quad(corner + 2);
+        let low = min(min(a, b), min(c, d));
+        let high = max(max(a, b), max(c, d));
+        return vec2f(min(min(low.x, low.y), min(low.z, low.w)), max(max(high.x, high.y), max(high.z, high.w)));
+    }
+    var range = vec2f(INFINITY, -INFINITY);
+    let end = min((corner + WIDTH) * downsample(), job.viewport_size);
+    for (var y = corner.y * downsample(); y < end.y; y++) {
+        for (var x = corner.x * downsample(); x < end.x; x++) {
+            let q = scene_q(vec2i(x, y));
+            range = vec2f(min(range.x, q), max(range.y, q));
+        }
+    }
+    return range;
+}
+
+fn farthest_in_row(corner: vec2i, row: i32) -> u32 {
+    let first = pixel_index(vec2i(0, min(corner.y + row, job.size.y - 1)));
+    let at = first + vec4u(min(corner.x + vec4i(0, 1, 2, 3), vec4i(job.size.x - 1)));
+    return min(min(keys[at.x], keys[at.y]), min(keys[at.z], keys[at.w]));
+}
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -23,17 +53,13 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let corner = cell * WIDTH;
     var farthest = CLOSED;
     if all(corner + WIDTH > job.bounds_low) && all(corner < job.bounds_high) {
-        let has_keys = touched[tile_index(corner)] != 0u;
-        for (var y = 0; y < WIDTH; y++) {
-            for (var x = 0; x < WIDTH; x++) {
-                let pixel = min(corner + vec2i(x, y), job.size - 1);
-                let scene = farthest_scene_z(pixel);
-                var key = depth_key(scene + job.scene_margin) & ~RADIUS_CODES;
-                if has_keys {
-                    key = max(key, keys[pixel_index(pixel)]);
-                }
-                farthest = min(farthest, vec2u(key, depth_key(scene)));
-            }
+        let range = scene_range(corner);
+        let scene = q_to_z(range.y);
+        scene_nearest[cell_index(grid, cell)] = q_to_z(range.x);
+        farthest = vec2u(depth_key(scene + job.scene_margin) & ~RADIUS_CODES, depth_key(scene));
+        if touched[tile_index(corner)] != 0u {
+            let top = min(farthest_in_row(corner, 0), farthest_in_row(corner, 1));
+            farthest.x = max(farthest.x, min(top, min(farthest_in_row(corner, 2), farthest_in_row(corner, 3))));
         }
     }
     occlusion[cell_index(grid, cell)] = farthest;

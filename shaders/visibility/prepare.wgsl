@@ -15,8 +15,8 @@ struct Indirect {
     splat: vec4u,
     // A thread for each pixel of the viewport in the listed tiles.
     pixels: vec4u,
-    // A workgroup for each listed tile.
-    tiles: vec4u,
+    // A thread for each cell of level 1 in the listed tiles, and for each of level 2.
+    cells: array<vec4u, 2>,
     nodes: vec4u,
     // A quad for each listed tile.
     quads: vec4u,
@@ -58,7 +58,7 @@ fn main() {
     batch.tile_count = tiles;
     batch.node_count = atomicLoad(&counters.nodes);
     indirect.pixels = fold(tiles * u32(job.downsample * job.downsample) * (TILE * TILE / GROUP_SIZE));
-    indirect.tiles = fold(tiles);
+    indirect.cells = array(fold(tiles), fold((tiles + 3u) / 4u));
     indirect.nodes = fold((batch.node_count + GROUP_SIZE - 1u) / GROUP_SIZE);
     indirect.quads = vec4u(6u * tiles, 1u, 0u, 0u);
 }

@@ -6,8 +6,8 @@ import package::common::keys::depth_key;
 import package::common::particles::{actors, chunk_actors, load_particle};
 import package::common::seeds::{seed_cell, seed_depth};
 
-@group(0) @binding(16) var<storage, read_write> seed_keys: array<atomic<u32>>;
-@group(0) @binding(17) var<storage, read_write> seeds: array<atomic<u32>>;
+// For each cell, a key and one more than its particle's index.
+@group(0) @binding(17) var<storage, read_write> seeds: array<array<atomic<u32>, 2>>;
 
 @compute @workgroup_size(GROUP_SIZE)
 fn main(
@@ -32,8 +32,8 @@ fn main(
     if particle.centre.z + reach > job.near.x && max(outside.x, outside.y) < reach * pixels_per_unit(z) {
         let cell = seed_cell(particle);
         let key = depth_key(z);
-        if key > atomicLoad(&seed_keys[cell]) && key > atomicMax(&seed_keys[cell], key) {
-            atomicStore(&seeds[cell], index + 1u);
+        if key > atomicLoad(&seeds[cell][0]) && key > atomicMax(&seeds[cell][0], key) {
+            atomicStore(&seeds[cell][1], index + 1u);
         }
     }
 }

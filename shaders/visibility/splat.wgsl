@@ -1,22 +1,37 @@
 // Ray casts the queued particles, one block of pixels a thread, and keeps each pixel's nearest key. A second run
 // names the particle that made the key. Both runs are the same pipeline, so that they compute the same bits.
 
-import package::common::ellipsoid::{advance, footprint_of, intersect, ray_at, ray_step, to_unit_sphere};
+import package::common::ellipsoid::{Footprint, advance, footprint_of, intersect, ray_at, ray_step, to_unit_sphere};
 import package::common::job::{GROUP_SIZE, argument, group_index, job, near_z, pixel_index};
 import package::common::keys::{RADIUS_CODES, depth_key, key_bound, radius_code};
 import package::common::occlusion::may_show;
 import package::common::particles::{FLUID, actor_of, load_particle};
-import package::common::queue::{CLASSES, blocks_of, class_start};
-import package::common::tiles::{batch, tile_index};
+import package::common::queue::{CLASSES, class_start};
+import package::common::tiles::{TILE_LEVEL, batch};
 
 // Bits of the argument.
-const TEST_BLOCKS: u32 = 1u;
+const TEST_PARTS: u32 = 1u;
 const NAME_WINNERS: u32 = 2u;
 
 @group(0) @binding(7) var<storage> queue: array<u32>;
 @group(0) @binding(16) var<storage, read_write> keys: array<atomic<u32>>;
 @group(0) @binding(17) var<storage, read_write> winners: array<atomic<u32>>;
-@group(0) @binding(18) var<storage, read_write> touched: array<atomic<u32>>;
+@group(0) @binding(18) var<storage, read_write> touched: array<u32>;
+
+const TEAM_BITS: u32 = 3u;
+
+// The corners of one of 2^bits parts of a footprint, which are as square as may be.
+fn part_of(footprint: Footprint, bits: u32, part: u32) -> vec4i {
+    if bits == 0u {
+        return vec4i(footprint.low, footprint.high);
+    }
+    let size = footprint.high - footprint.low;
+    let magnitude = firstLeadingBit(size);
+    let across = u32(clamp((i32(bits) + magnitude.x - magnitude.y) >> 1u, 0, i32(bits)));
+    let part_size = ((size - 1) >> vec2u(across, bits - across)) + 1;
+    let low = footprint.low + vec2i(vec2u(part & ((1u << across) - 1u), part >> across)) * part_size;
+    return vec4i(low, min(low + part_size, footprint.high));
+}
 
 @compute @workgroup_size(GROUP_SIZE)
 fn main(
@@ -40,18 +55,26 @@ fn main(
     let particle = load_particle(actor_of(index), index);
     let footprint = footprint_of(particle);
 
-    // Equal blocks keep neighbouring threads in step.
-    let blocks = vec2f(max(blocks_of(footprint), vec2u(1u)));
-    let part = f32(item & ((1u << size_class) - 1u));
-    let row = floor((part + 0.5) / blocks.x);
-    let block_size = vec2i((vec2f(footprint.high - footprint.low) + blocks - 0.5) / blocks);
-    let low = footprint.low + vec2i(vec2f(part - row * blocks.x, row)) * block_size;
-    let high = min(low + block_size, footprint.high);
+    // A team's threads take turns along the rows of one part of the footprint, so that they write side by side.
+    let team_bits = min(size_class, TEAM_BITS);
+    let team = 1i << team_bits;
+    let member = i32(item) & (team - 1);
+    let part = part_of(footprint, size_class - team_bits, (item & ((1u << size_class) - 1u)) >> team_bits);
+    let low = part.xy;
+    let high = part.zw;
     if any(low >= high) {
         return;
     }
-    if (argument & TEST_BLOCKS) != 0u && size_class > 0u && !may_show(low, high, key_bound(footprint.nearest), 4.0) {
+    if (argument & TEST_PARTS) != 0u && size_class > TEAM_BITS && !may_show(low, high, key_bound(footprint.nearest), 3.0) {
         return;
+    }
+    if (argument & NAME_WINNERS) == 0u {
+        let last = (high - 1) >> vec2u(TILE_LEVEL);
+        for (var y = low.y >> TILE_LEVEL; y <= last.y; y++) {
+            for (var x = (low.x >> TILE_LEVEL) + member; x <= last.x; x += team) {
+                touched[u32(y) * job.tiles.x + u32(x)] = 1u;
+            }
+        }
     }
 
     let to_unit = to_unit_sphere(particle);
@@ -61,10 +84,11 @@ fn main(
     let relief = select(particle.drawn_radius, 0.0, particle.circle);
     let code = radius_code(particle.drawn_radius);
     let cut = footprint.nearest < job.near.y;
-    var wrote = false;
     for (var y = low.y; y < high.y; y++) {
         let start = advance(corner, down, f32(y - low.y));
-        for (var x = low.x; x < high.x; x++) {
+        for (var x = low.x + member; x < high.x; x += team) {
+            let pixel = pixel_index(vec2i(x, y));
+            let known = atomicLoad(&keys[pixel]);
             let hit = intersect(advance(start, right, f32(x - low.x)));
             var z = particle.centre.z + hit.front * relief;
             var found = hit.found;
@@ -75,24 +99,14 @@ fn main(
                 found = found && back >= near;
                 z = select(z, select(back, near, FLUID), z < near);
             }
-            if found {
-                let key = select(depth_key(z), (depth_key(z) & ~RADIUS_CODES) | code, FLUID);
-                let pixel = pixel_index(vec2i(x, y));
-                let known = atomicLoad(&keys[pixel]);
-                if key > known {
-                    atomicMax(&keys[pixel], key);
-                    wrote = true;
-                } else if (argument & NAME_WINNERS) != 0u && key == known {
+            let key = select(depth_key(z), (depth_key(z) & ~RADIUS_CODES) | code, FLUID);
+            if (argument & NAME_WINNERS) != 0u {
+                if found && key == known {
                     atomicMax(&winners[pixel], index);
                 }
+            } else if found && key > known {
+                atomicMax(&keys[pixel], key);
             }
         }
-    }
-    if wrote {
-        // A block is no wider than a tile, so its corners name every tile that it touches.
-        atomicStore(&touched[tile_index(low)], 1u);
-        atomicStore(&touched[tile_index(vec2i(high.x - 1, low.y))], 1u);
-        atomicStore(&touched[tile_index(vec2i(low.x, high.y - 1))], 1u);
-        atomicStore(&touched[tile_index(high - 1)], 1u);
     }
 }

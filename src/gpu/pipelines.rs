@@ -25,18 +25,23 @@ struct Program {
 pub(super) struct Pipelines {
     device: wgpu::Device,
     programs: FxHashMap<usize, Program>,
-    pub sampler: wgpu::Sampler,
+    /// Nearest, then linear.
+    pub samplers: [wgpu::Sampler; 2],
 }
 
 impl Pipelines {
     pub fn new(device: &wgpu::Device) -> Self {
-        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
+        let linear = device.create_sampler(&wgpu::SamplerDescriptor {
             mag_filter: wgpu::FilterMode::Linear,
             min_filter: wgpu::FilterMode::Linear,
             mipmap_filter: wgpu::MipmapFilterMode::Linear,
             ..Default::default()
         });
-        Self { device: device.clone(), programs: FxHashMap::default(), sampler }
+        Self {
+            device: device.clone(),
+            programs: FxHashMap::default(),
+            samplers: [device.create_sampler(&Default::default()), linear],
+        }
     }
 
     /// The layout of a shader that has a pipeline.
@@ -158,7 +163,8 @@ fn binding_type(binding: &Binding) -> BindingType {
         },
         Access::Image { filtered } => image(filtered, wgpu::TextureViewDimension::D2),
         Access::Cube => image(true, wgpu::TextureViewDimension::Cube),
-        Access::Sampler => BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+        Access::Sampler { linear: true } => BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+        Access::Sampler { linear: false } => BindingType::Sampler(wgpu::SamplerBindingType::NonFiltering),
     }
 }
 

@@ -106,7 +106,7 @@ impl Store {
         });
         for &Binding { resource, access, .. } in shaders.flat_map(|shader| shader.bindings) {
             let need = match access {
-                Access::Sampler => continue,
+                Access::Sampler { .. } => continue,
                 Access::Uniform | Access::Read | Access::ReadWrite => Need::Buffer(0),
                 Access::Store(format) => Need::Image(format, [1, 1]),
                 Access::Image { .. } | Access::Cube => Need::Image(Format::Rgba16Float, [1, 1]),
@@ -229,7 +229,9 @@ impl<'a> Bindings<'a> {
             binding: binding.number,
             resource: match (binding.access, host_view) {
                 (_, Some(view)) => wgpu::BindingResource::TextureView(view),
-                (Access::Sampler, _) => wgpu::BindingResource::Sampler(&pipelines.sampler),
+                (Access::Sampler { linear }, _) => {
+                    wgpu::BindingResource::Sampler(&pipelines.samplers[usize::from(linear)])
+                }
                 (Access::Uniform | Access::Read | Access::ReadWrite, _) => {
                     self.buffer(binding.resource).as_entire_binding()
                 }

@@ -45,6 +45,7 @@ pub(super) struct Job {
     size_pixels: Span,
     /// The sum of every particle's spacing, or more.
     total_spacing: f64,
+    greatest_spacing: f64,
     anisotropic: bool,
     pub particles: u32,
 }
@@ -72,6 +73,7 @@ impl Job {
             drawn_pixels: Span::EMPTY,
             size_pixels: Span::EMPTY,
             total_spacing: 0.0,
+            greatest_spacing: 0.0,
             anisotropic: false,
             particles: 0,
         };
@@ -119,6 +121,7 @@ impl Job {
         self.drawn_pixels.include(least * radius_scale * farthest, greatest * radius_scale * nearest);
         self.size_pixels.include(least * radius_scale.min(4.0) * farthest, reach.max(2.0 * greatest) * nearest);
         self.total_spacing += 2.0 * greatest * packed.centres.len() as f64;
+        self.greatest_spacing = self.greatest_spacing.max(2.0 * greatest);
         self.anisotropic |= stretch.is_some() || !packed.shapes.is_empty();
         self.particles += packed.centres.len() as u32;
     }
@@ -165,8 +168,12 @@ impl Job {
             block_budget: size.element_product().next_power_of_two().clamp(1 << 21, 1 << 23),
             least_radius: self.drawn_radius.least as f32,
             radius_step: (self.drawn_radius.greatest / self.drawn_radius.least).log2() as f32 / RADIUS_CODES as f32,
-            thickness_unit: (self.total_spacing / f64::from(1u32 << 31)) as f32,
+            // No cell's sum passes 2^31, and no particle's share passes what `floor_int` can round.
+            thickness_unit: (self.total_spacing / 2f64.powi(31)).max(self.greatest_spacing / 2f64.powi(21)) as f32,
             thickness_bias,
+            q_per_depth: lens.depth_plane.z.recip() as f32,
+            color_source_texel: picture.targets.texel(picture.targets.color_source),
+            depth_source_texel: picture.targets.texel(picture.targets.depth_source),
             ..Default::default()
         }
     }

@@ -79,6 +79,11 @@ impl Targets {
         self.images.get(slot).is_some()
     }
 
+    /// One over an image's size.
+    pub fn texel(&self, slot: Option<Slot>) -> [f32; 2] {
+        slot.and_then(|slot| self.images.get(slot)).map_or([1; 2], |image| image.size).map(|side| 1.0 / side as f32)
+    }
+
     /// Whether shaders see the depth target as it is, so that a hardware test would add nothing.
     pub fn reads_depth_target(&self) -> bool {
         let source = self.depth_source.and_then(|slot| self.images.get(slot));

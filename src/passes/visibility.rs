@@ -34,7 +34,7 @@ impl Steps<'_, '_> {
     pub fn name_winners(&mut self, culling: bool) {
         self.plan.pass("winners");
         self.plan.cleared::<u32>(Resource::Winners, 0..self.pyramid.size.element_product());
-        self.splat(shaders::NAME_WINNERS | (shaders::TEST_BLOCKS * u32::from(culling)));
+        self.splat(shaders::NAME_WINNERS | (shaders::TEST_PARTS * u32::from(culling)));
     }
 
     fn begin(&mut self, particles: u32) {
@@ -53,8 +53,7 @@ impl Steps<'_, '_> {
 
     fn draw_seeds(&mut self) {
         let levels = self.job.finest_level..=self.job.coarsest_level;
-        self.plan.cleared::<u32>(Resource::SeedKeys, self.pyramid.cells(levels.clone()));
-        self.plan.cleared::<u32>(Resource::Seeds, self.pyramid.cells(levels.clone()));
+        self.plan.cleared::<[u32; 2]>(Resource::Seeds, self.pyramid.cells(levels.clone()));
         self.plan.pass("seed");
         self.run(&shaders::VISIBILITY_SEED, 0, folded(self.job.chunk_count));
         self.run(&shaders::VISIBILITY_PICK, 0, self.pyramid.over_levels(levels));
@@ -67,6 +66,7 @@ impl Steps<'_, '_> {
         self.plan.pass("occlusion");
         self.plan.buffer::<[u32; 2]>(Resource::Occlusion, self.pyramid.cells(BASE_LEVEL..=BASE_LEVEL).end);
         self.plan.buffer::<[u32; 2]>(Resource::Dilated, self.pyramid.cells(BASE_LEVEL..=BASE_LEVEL).end);
+        self.plan.buffer::<f32>(Resource::SceneNearest, self.pyramid.cells(BASE_LEVEL..=BASE_LEVEL).end);
         self.run(&shaders::VISIBILITY_OCCLUDE, 0, self.pyramid.over_level(BASE_LEVEL));
         for level in BASE_LEVEL + 1..=self.job.coarsest_level {
             self.run(&shaders::VISIBILITY_COARSEN, level, self.pyramid.over_level(level));
@@ -79,7 +79,7 @@ impl Steps<'_, '_> {
         self.run(&shaders::VISIBILITY_CULL, culling.into(), folded(self.job.chunk_count));
         self.plan.pass("splat");
         self.prepare(shaders::NEXT_BATCH);
-        self.splat(shaders::TEST_BLOCKS * u32::from(culling));
+        self.splat(shaders::TEST_PARTS * u32::from(culling));
     }
 
     fn list_tiles(&mut self) {

@@ -91,7 +91,8 @@ fn smooth(steps: &mut Steps, surface: &SurfaceBlock) {
         steps.plan.buffer::<[[u32; 2]; 2]>(Resource::SampleColors, cells.end);
         steps.plan.buffer::<[[u32; 2]; 2]>(Resource::NodeColors, cells.end);
     }
-    steps.run(&shaders::FLUID_GATHER, 0, Groups::Indirect(offset_of!(Indirect, tiles)));
+    let groups = offset_of!(Indirect, cells) + size_of::<[u32; 4]>() * (surface.first_level as usize - 1);
+    steps.run(&shaders::FLUID_GATHER, 0, Groups::Indirect(groups));
     for level in surface.first_level + 1..=surface.last_level {
         steps.run(&shaders::FLUID_REDUCE, level, steps.pyramid.over_level(level));
     }

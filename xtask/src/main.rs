@@ -1,5 +1,6 @@
 //! The project's commands: `cargo xtask TASK`.
 
+mod bench;
 mod header;
 mod lint;
 mod samples;
@@ -18,6 +19,7 @@ Usage: cargo xtask TASK
   demo         saves a picture of a breaking wave; further arguments go to the harness
   build        builds the library, mizzle-harness and mizzle-minimal in target/release
   test         runs the tests on lavapipe; further arguments go to cargo test
+  bench        times whole frames against other renderers; --help lists its options
   lint         checks formatting, clippy, C warnings, the header and the library's exports
   header       writes include/mizzle.h
 
@@ -92,6 +94,7 @@ fn run(task: &str, arguments: &[String]) -> Result<()> {
     match (task, arguments) {
         ("demo", _) => demo(&project, arguments),
         ("test", _) => test(&project, arguments),
+        ("bench", _) => bench::run(&project, arguments),
         ("build", []) => build(&project),
         ("lint", []) => lint::run(&project),
         ("header", []) => header::write(&project),

@@ -52,6 +52,8 @@ pub const TEST: &[Need] = &[
     program("xdotool", "xdotool"),
 ];
 
+pub const BABYLON: &[Need] = &[program("node", "nodejs"), program("npm", "npm")];
+
 pub const LINT: &[Need] = &[program("c++", "g++"), program("nm", "binutils")];
 
 impl Need {
@@ -100,11 +102,11 @@ fn is_debian_like() -> bool {
     Path::new("/etc/debian_version").exists() && has_program("apt-get")
 }
 
-fn paths_in(variable: &str) -> Vec<PathBuf> {
+pub fn paths_in(variable: &str) -> Vec<PathBuf> {
     env::var_os(variable).map(|paths| env::split_paths(&paths).collect()).unwrap_or_default()
 }
 
-fn has_program(name: &str) -> bool {
+pub fn has_program(name: &str) -> bool {
     paths_in("PATH").iter().any(|directory| directory.join(name).is_file())
 }
 

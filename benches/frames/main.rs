@@ -1,0 +1,71 @@
+//! Times whole frames of Mizzle and of its baselines on the same particles. `cargo xtask bench` sets up and runs it;
+//! docs/performance.md has the method.
+
+mod effect;
+mod fluid;
+mod gpu;
+mod harness;
+mod library;
+mod measure;
+mod options;
+mod picture;
+mod report;
+mod scene;
+mod timer;
+
+use std::fs;
+use std::process::ExitCode;
+
+use crate::effect::Effect;
+use crate::gpu::Gpu;
+use crate::options::{Options, USAGE};
+use crate::scene::Scene;
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// Each gets its own tables, over the same scenes.
+const EFFECTS: &[Effect] = &[fluid::EFFECT];
+
+/// What every side of every row shares.
+struct Bench {
+    options: Options,
+    gpu: Gpu,
+}
+
+fn run() -> Result<()> {
+    let options = Options::parse(std::env::args().skip(1))?;
+    if options.help {
+        println!("{USAGE}");
+        return Ok(());
+    }
+    let gpu = Gpu::open(options.size)?;
+    if options.print_device {
+        println!("{}", report::device(&gpu.info));
+        return Ok(());
+    }
+    let scenes: Vec<_> = options.rows.iter().map(|row| Scene::load(row, &options)).collect::<Result<_>>()?;
+    fs::create_dir_all(&options.output)?;
+    let bench = Bench { options, gpu };
+
+    let mut text = report::heading(&bench);
+    let mut faults = Vec::new();
+    for effect in EFFECTS {
+        let rows: Vec<_> = scenes.iter().map(|scene| effect.measure(&bench, scene)).collect::<Result<_>>()?;
+        text += &report::tables(effect, &rows);
+        faults.extend(rows.iter().flat_map(|row| row.faults()));
+    }
+    print!("{text}");
+    fs::write(bench.options.output.join("report.md"), text)?;
+    eprintln!("The pictures and this report are in {}", bench.options.output.display());
+    if faults.is_empty() { Ok(()) } else { Err(format!("these times do not compare:\n{}", faults.join("\n")).into()) }
+}
+
+fn main() -> ExitCode {
+    match run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}

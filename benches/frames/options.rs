@@ -1,0 +1,114 @@
+//! The command line.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use crate::{EFFECTS, Result};
+
+pub const USAGE: &str = "\
+Usage: cargo xtask bench [OPTIONS] [FILE.ply ...]
+
+  FILE.ply         adds a row; binary little-endian, with the floats x, y, z and radius
+  --rows LIST      particle counts of the timing scene, dambreak, or none; default 10k,100k,1m,dambreak
+  --sides LIST     any of rust, c, unculled, classic and babylon; default all
+  --size WxH       default 1920x1080
+  --frames N       timed frames of each side; default 15
+  --print-device   names the device and its driver, and times nothing";
+
+pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+const MAX_SIZE: u32 = 8192;
+
+/// Where a row's particles come from.
+pub enum Source {
+    Wave { name: String, count: u32 },
+    File(PathBuf),
+}
+
+pub struct Options {
+    pub rows: Vec<Source>,
+    pub sides: Option<Vec<String>>,
+    pub size: [u32; 2],
+    pub frames: usize,
+    pub print_device: bool,
+    pub help: bool,
+    pub harness: PathBuf,
+    pub output: PathBuf,
+}
+
+impl Options {
+    pub fn parse(mut arguments: impl Iterator<Item = String>) -> Result<Self> {
+        let target = env::var_os("CARGO_TARGET_DIR").map_or(Path::new(ROOT).join("target"), PathBuf::from);
+        let mut options = Self {
+            rows: rows("10k,100k,1m,dambreak")?,
+            sides: None,
+            size: [1920, 1080],
+            frames: 15,
+            print_device: false,
+            help: false,
+            harness: target.join("release/mizzle-harness"),
+            output: target.join("bench"),
+        };
+        let mut files = Vec::new();
+        while let Some(argument) = arguments.next() {
+            let mut value = || arguments.next().ok_or(format!("{argument} needs a value"));
+            match argument.as_str() {
+                "--rows" => options.rows = rows(&value()?)?,
+                "--sides" => options.sides = Some(value()?.split(',').map(side).collect::<Result<_>>()?),
+                "--size" => options.size = size(&value()?)?,
+                "--frames" => options.frames = frames(&value()?)?,
+                "--print-device" => options.print_device = true,
+                "--help" | "-h" => options.help = true,
+                // Cargo passes this to every bench.
+                "--bench" => {}
+                _ if argument.starts_with('-') => return Err(format!("unknown option {argument}\n\n{USAGE}").into()),
+                _ => files.push(Source::File(argument.into())),
+            }
+        }
+        options.rows.extend(files);
+        if options.rows.is_empty() {
+            return Err("--rows none leaves nothing to time; name a PLY file".into());
+        }
+        Ok(options)
+    }
+
+    pub fn wants(&self, side: &str) -> bool {
+        self.sides.as_ref().is_none_or(|sides| sides.iter().any(|name| name == side))
+    }
+
+    pub fn aspect(&self) -> f32 {
+        self.size[0] as f32 / self.size[1] as f32
+    }
+}
+
+fn rows(list: &str) -> Result<Vec<Source>> {
+    list.split(',').filter(|name| *name != "none").map(row).collect()
+}
+
+fn row(name: &str) -> Result<Source> {
+    if name == "dambreak" {
+        return Ok(Source::File(Path::new(ROOT).join("assets/dambreak_wave.ply")));
+    }
+    let count = name.to_lowercase().replace('k', "000").replace('m', "000000").parse().ok();
+    let count = count.filter(|count| (100..=mizzle::MAX_PARTICLES).contains(count)).ok_or_else(|| {
+        format!("--rows has '{name}'; give dambreak, or a count from 100 to {}, such as 50k", mizzle::MAX_PARTICLES)
+    })?;
+    Ok(Source::Wave { name: format!("wave-{name}"), count })
+}
+
+fn side(name: &str) -> Result<String> {
+    let known: Vec<_> = EFFECTS.iter().flat_map(|effect| effect.sides).map(|side| side.name).collect();
+    if !known.contains(&name) {
+        return Err(format!("--sides has '{name}'; give any of {}", known.join(", ")).into());
+    }
+    Ok(name.into())
+}
+
+fn size(text: &str) -> Result<[u32; 2]> {
+    let length = |text: &str| text.parse().ok().filter(|length| (16..=MAX_SIZE).contains(length));
+    let size = text.split_once('x').and_then(|(width, height)| Some([length(width)?, length(height)?]));
+    Ok(size.ok_or(format!("--size is '{text}'; give WxH, each from 16 to {MAX_SIZE}"))?)
+}
+
+fn frames(text: &str) -> Result<usize> {
+    Ok(text.parse().ok().filter(|count| *count > 0).ok_or(format!("--frames is '{text}'; give 1 or more"))?)
+}

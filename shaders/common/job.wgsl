@@ -43,8 +43,8 @@ struct Job {
     coarsest_level: u32,
     // The blocks that each class of large particles may cover; see queue.wgsl.
     block_budget: u32,
-    // Drawn radii are least_radius * 2^(code * radius_step); see keys.wgsl.
-    least_radius: f32,
+    // Drawn radii are typical_radius * 2^((code - TYPICAL_CODE) * radius_step); see keys.wgsl.
+    typical_radius: f32,
     radius_step: f32,
     // The thickness of one count in the volume grid.
     thickness_unit: f32,

@@ -5,6 +5,7 @@ import package::common::convert::floor_int;
 import package::common::job::job;
 
 const RADIUS_CODES: u32 = 31u;
+const TYPICAL_CODE: u32 = 16u;
 
 // z must not be negative.
 fn depth_key(z: f32) -> u32 {
@@ -24,18 +25,18 @@ fn radius_code(radius: f32) -> u32 {
     if job.radius_step == 0.0 {
         return 0u;
     }
-    let code = log2(radius / job.least_radius) / max(job.radius_step, 1e-3) + 0.5;
+    let code = log2(radius / job.typical_radius) / job.radius_step + f32(TYPICAL_CODE) + 0.5;
     return u32(floor_int(vec2f(clamp(code, 0.0, f32(RADIUS_CODES)))).x);
 }
 
-// A key's radius, from 0 for the job's least to 1 for its greatest.
+// A key's radius, from 0 to 1.
 fn key_size(key: u32) -> f32 {
     return f32(i32(key & RADIUS_CODES)) * (1.0 / f32(RADIUS_CODES));
 }
 
 fn size_radius(size: f32) -> f32 {
     if job.radius_step == 0.0 {
-        return job.least_radius;
+        return job.typical_radius;
     }
-    return job.least_radius * exp2(size * f32(RADIUS_CODES) * job.radius_step);
+    return job.typical_radius * exp2((size * f32(RADIUS_CODES) - f32(TYPICAL_CODE)) * job.radius_step);
 }

@@ -24,6 +24,9 @@ const REACH: f32 = 3.2;
 const WIDEST_REACH: f32 = 5.5;
 // A slope that needs no other evidence of being one surface.
 const GENTLE_SLOPE: f32 = 1.1;
+const ATTEMPTS: i32 = 2;
+// In drawn radii.
+const SETTLED: f32 = 0.7;
 
 // Weighted sums for a least-squares plane.
 struct Moments {
@@ -35,12 +38,10 @@ struct Moments {
     rise: vec2f,
 }
 
-fn accumulate(moments: ptr<function, Moments>, point: vec3f, weight: f32) {
+fn with_point(moments: Moments, point: vec3f, weight: f32) -> Moments {
     let weighted = point * weight;
-    (*moments).weight += weight;
-    (*moments).first += weighted;
-    (*moments).spread += weighted.xxy * point.xyy;
-    (*moments).rise += weighted.xy * point.z;
+    let spread = moments.spread + weighted.xxy * point.xyy;
+    return Moments(moments.weight + weight, moments.first + weighted, spread, moments.rise + weighted.xy * point.z);
 }
 
 // The slope in x and y, and the depth at the origin. `stiffness` steadies the slope of a narrow set of points.
@@ -100,16 +101,17 @@ fn rough_plane(site: Site, anchor: vec2f) -> vec3f {
         let first = 2u * cell_index(site.grid, site.cell + offset);
         for (var index = first; index < first + 2u && samples[index].y != 0u; index++) {
             let point = load_point(site, offset, index);
-            accumulate(&moments, point.xyz, point.w * belonging((point.z - dot(slope, point.xy - anchor)) * across));
+            let behind = point.z - dot(slope, point.xy - anchor);
+            moments = with_point(moments, vec3f(point.xy, behind), point.w * belonging(behind * across));
         }
     }
-    return solve(moments, 0.25);
+    return solve(moments, 0.1) + vec3f(slope, -dot(slope, anchor));
 }
 
 // Whether the scene hides the place where the plane would go on, so that nothing is known about it.
-fn is_hidden(site: Site, at: vec2f, plane: vec3f) -> bool {
+fn is_hidden(site: Site, at: vec2f, plane: vec3f, open: f32) -> bool {
     let pixel = (vec2f(site.cell) + 0.5 + at / site.per_cell) * site.grid.cell;
-    if any(pixel >= vec2f(job.size)) {
+    if open < 0.99 && any(pixel >= vec2f(job.size)) {
         return true;
     }
     if !SCENE_DEPTH {
@@ -127,6 +129,61 @@ fn kernel(at: vec2f, inverse_reach: f32) -> f32 {
 // How far the node is from the middle of what is not open, in deviations.
 fn outward(open: vec3f, whole: f32) -> vec2f {
     return open.xy * REACH / max(whole - open.z, 0.05 * whole);
+}
+
+struct Survey {
+    moments: Moments,
+    // The first moment and weight of the air, and of the part of it with no fluid behind.
+    air: vec3f,
+    background: vec3f,
+    color: vec4f,
+    color_weight: f32,
+}
+
+// Sums the samples within `reach` cells that belong to a plane, and what they leave open.
+fn survey(site: Site, plane: vec3f, reach: f32) -> Survey {
+    let across = tolerance(plane.xy, site.per_cell);
+    let inverse_reach = 1.0 / (reach * site.per_cell);
+    let rows = floor_int(vec2f(reach)).x;
+    var sums = Survey();
+    for (var y = -rows; y <= rows; y++) {
+        let columns = floor_int(vec2f(sqrt(max(reach * reach - f32(y * y), 0.0)))).x;
+        for (var x = -columns; x <= columns; x++) {
+            // Past the raster's edge, the air is taken to go on wherever it reaches that edge.
+            let offset = clamp(vec2i(x, y), -site.cell, site.grid.size - 1 - site.cell);
+            let inside = all(offset == vec2i(x, y));
+            let first = 2u * cell_index(site.grid, site.cell + offset);
+            // What neither this layer nor a nearer one covers: its first moment and its area.
+            var open = vec3f(vec2f(offset) * site.per_cell, 1.0);
+            var empty = 1.0;
+            // A cell that is full has no further layer.
+            for (var index = first; index < first + 2u && empty > 0.003; index++) {
+                let point = load_point(site, offset, index);
+                let behind = (point.z - dot(plane, vec3f(point.xy, 1.0))) * across;
+                let member = belonging(behind) * point.w;
+                let weight = select(0.0, member * kernel(point.xy, inverse_reach), inside);
+                sums.moments = with_point(sums.moments, point.xyz, weight);
+                empty -= point.w;
+                open -= vec3f(point.xy, 1.0) * select(member, point.w, behind < 0.0);
+                if COLORED && weight > 0.0 {
+                    let sharp = weight * (kernel(point.xy, 1.5 * inverse_reach) + 1e-3);
+                    sums.color += sharp * unpack_color(sample_colors[index]);
+                    sums.color_weight += sharp;
+                }
+            }
+            if open.z > select(0.99, 0.03, inside) {
+                let middle = open.xy / (open.z * site.per_cell);
+                let at = clamp(middle, vec2f(offset) - 0.5, vec2f(offset) + 0.5) * site.per_cell;
+                if !is_hidden(site, at, plane, open.z) {
+                    let place = select(vec2f(vec2i(x, y)) * site.per_cell, at, inside);
+                    let weighted = vec3f(place * inverse_reach, 1.0) * kernel(place, inverse_reach);
+                    sums.air += weighted * open.z;
+                    sums.background += weighted * max(empty, 0.0);
+                }
+            }
+        }
+    }
+    return sums;
 }
 
 @compute @workgroup_size(GROUP_SIZE)
@@ -148,65 +205,36 @@ fn main(
     let radius = size_radius(own.size);
     let site = Site(grid, cell, own.q, grid.cell / (radius * pixels_per_unit(z)), 1.0 / (radius * q_per_unit(z)));
 
-    let rough = rough_plane(site, (own.position - 0.5) * site.per_cell);
-    let across = tolerance(rough.xy, site.per_cell);
     // The cells have blurred by their own width already.
     let deviation = surface.smoothing / site.per_cell;
     let reach = clamp(REACH * sqrt(max(deviation * deviation - 1.0 / 12.0, 0.0)), 1.8, WIDEST_REACH);
-    let inverse_reach = 1.0 / (reach * site.per_cell);
+    let anchor = (own.position - 0.5) * site.per_cell;
 
-    var moments = Moments();
-    accumulate(&moments, vec3f((own.position - 0.5) * site.per_cell, 0.0), 1e-4);
-    var color = vec4f(0.0);
-    var color_weight = 0.0;
-    // The first moment and weight of the air, and of the part of it with no fluid behind.
-    var air = vec3f(0.0);
-    var background = vec3f(0.0);
-    let rows = floor_int(vec2f(reach)).x;
-    for (var y = max(-rows, -cell.y); y <= min(rows, grid.size.y - 1 - cell.y); y++) {
-        let columns = floor_int(vec2f(sqrt(max(reach * reach - f32(y * y), 0.0)))).x;
-        for (var x = max(-columns, -cell.x); x <= min(columns, grid.size.x - 1 - cell.x); x++) {
-            let offset = vec2i(x, y);
-            let first = 2u * cell_index(grid, cell + offset);
-            // What neither this layer nor a nearer one covers: its area in z, and its first moment.
-            var open = vec3f(vec2f(offset) * site.per_cell, 1.0);
-            var empty = 1.0;
-            for (var index = first; index < first + 2u && samples[index].y != 0u; index++) {
-                let point = load_point(site, offset, index);
-                let behind = (point.z - dot(rough, vec3f(point.xy, 1.0))) * across;
-                let member = belonging(behind) * point.w;
-                let weight = member * kernel(point.xy, inverse_reach);
-                accumulate(&moments, point.xyz, weight);
-                empty -= point.w;
-                open -= vec3f(point.xy, 1.0) * select(member, point.w, behind < 0.0);
-                if COLORED {
-                    let sharp = weight * kernel(point.xy, 1.5 * inverse_reach) + select(0.0, 1e-6, index == slot);
-                    color += sharp * unpack_color(sample_colors[index]);
-                    color_weight += sharp;
-                }
-            }
-            if open.z > 0.03 {
-                let at = clamp(open.xy / (open.z * site.per_cell), vec2f(offset) - 0.5, vec2f(offset) + 0.5) * site.per_cell;
-                if !is_hidden(site, at, rough) {
-                    let weighted = vec3f(at * inverse_reach, 1.0) * kernel(at, inverse_reach);
-                    air += weighted * open.z;
-                    background += weighted * max(empty, 0.0);
-                }
-            }
+    var plane = rough_plane(site, anchor);
+    var sums = Survey();
+    var share = 0.0;
+    // A plane that moves far from its guess has chosen its samples badly, and chooses again.
+    for (var attempt = 0; attempt < ATTEMPTS; attempt++) {
+        sums = survey(site, plane, reach);
+        sums.moments = with_point(sums.moments, vec3f(anchor, 0.0), 1e-4);
+        // In the air's share, what is hidden counts for nothing, unless nearly all is.
+        share = sums.air.z / (sums.air.z + sums.moments.weight + 0.01 * reach * reach);
+        let guess = plane;
+        plane = solve(sums.moments, 0.004 + 0.4 * share * share);
+        let moved = (plane - guess) * vec3f(vec2f(0.6 * reach * site.per_cell), 1.0);
+        if length(moved) * tolerance(plane.xy, site.per_cell) < SETTLED {
+            break;
         }
     }
+
     // The kernel's integral is pi/3.
     let whole = 1.047 * reach * reach;
     // Only a body's edge is trimmed: threads and droplets, with the background on all sides, stay whole.
-    let trim = length(outward(background, whole)) * (1.0 - smoothstep(0.6, 0.85, background.z / whole));
-    // In the air's share, what is hidden counts for nothing, unless nearly all is.
-    let share = air.z / (air.z + moments.weight + 0.01 * reach * reach);
-
-    let plane = solve(moments, 0.004 + 0.4 * share * share);
-    let edge = vec4f(outward(air, whole), share * FARTHEST_OUTWARD, trim) / FARTHEST_OUTWARD;
+    let trim = length(outward(sums.background, whole)) * (1.0 - smoothstep(0.6, 0.85, sums.background.z / whole));
+    let edge = vec4f(outward(sums.air, whole), share * FARTHEST_OUTWARD, trim) / FARTHEST_OUTWARD;
     let slope = pack2x16float(clamp(plane.xy, vec2f(-50.0), vec2f(50.0)));
     nodes[slot] = Node(own.q + plane.z / site.per_q, slope, pack_edge(edge, samples[slot | 1u].y != 0u));
     if COLORED {
-        node_colors[slot] = pack_color(color / max(color_weight, 1e-12));
+        node_colors[slot] = pack_color((sums.color + 1e-9 * unpack_color(sample_colors[slot])) / (sums.color_weight + 1e-9));
     }
 }

@@ -3,7 +3,7 @@
 import package::common::convert::{floor_int, unpack_signed_fractions};
 import package::fluid::surface::{
     COLORED, FARTHEST_OUTWARD, IS_NODE, LEVEL_FADE, Node, ONLY_LAYER,
-    belonging, q_per_unit, smoothing_level, surface, tolerance,
+    q_per_unit, smoothing_level, surface, tolerance,
 };
 import package::common::grid::{Grid, cell_index, grid_at};
 import package::common::job::{
@@ -23,6 +23,9 @@ override SMOOTH: bool;
 // How far out from the middle of the fluid around it the outline is, in deviations of the blur, along a straight
 // edge. It is just inside the notches between particles. After Zhu and Bridson, "Animating Sand as a Fluid", 2005.
 const OUTLINE: f32 = 0.8;
+
+// A node whose plane is this many drawn radii from a pixel is not on its layer.
+const FARTHEST_PLANE: f32 = 2.8;
 
 // Weighted sums over nodes.
 struct Blend {
@@ -66,7 +69,11 @@ fn weigh_node(probe: Probe, slot: u32, edge: u32, offset: vec2f, per_cell: f32) 
     if COLORED && edge != 0u {
         node.color = unpack_color(node_colors[slot]);
     }
-    return times(node, select(0.0, belonging(0.75 * behind * tolerance(slope, per_cell)), edge != 0u));
+    // The weight falls steeply, so that a droplet's plane that passes near the pixel loses to the pixel's own.
+    let away = behind * tolerance(slope, per_cell);
+    let closeness = saturate(1.0 - away * away * (1.0 / (FARTHEST_PLANE * FARTHEST_PLANE)));
+    let fourth = closeness * closeness * closeness * closeness;
+    return times(node, select(0.0, fourth * fourth, edge != 0u));
 }
 
 fn weigh_cell(probe: Probe, grid: Grid, position: vec2f, corner: vec2i) -> Blend {
@@ -163,7 +170,7 @@ fn surface_point(position: vec2f, key: u32) -> SurfacePoint {
     var behind = mean.plane.x;
     var color = select(surface.color, mean.color, COLORED);
     // A droplet keeps its own shape, and so does a pixel with no node on its layer.
-    let own = max(lone, 1.0 - saturate(sum.plane.w * 50.0));
+    let own = max(lone, 1.0 - saturate(sum.plane.w * 2000.0));
     if own > 0.0 {
         let pixel = floor_int(position);
         behind *= 1.0 - own;

@@ -55,7 +55,7 @@ fn read_thickness(position: vec2f) -> vec4f {
     let level = BASE_LEVEL + job.thickness_bias;
     let texel = clamp(position * power_of_two(-i32(level)), vec2f(0.5), vec2f(level_size(level)) - 0.5);
     let value = textureSampleLevel(thickness, linear_sampler, texel / vec2f(textureDimensions(thickness)), 0.0);
-    return vec4f(value.rgb, value.a * job.least_radius);
+    return vec4f(value.rgb, value.a * job.typical_radius);
 }
 
 fn surroundings(direction: vec3f, roughness: f32) -> vec3f {

@@ -44,7 +44,7 @@ fn q_per_unit(z: f32) -> f32 {
 
 // How much a point belongs to a plane from which it is this many drawn radii away.
 fn belonging(distance: f32) -> f32 {
-    let t = saturate((2.2 - abs(distance)) * (1.0 / 1.2));
+    let t = saturate((2.0 - abs(distance)) * (1.0 / 1.1));
     return t * t * (3.0 - 2.0 * t);
 }
 

@@ -1,5 +1,5 @@
 // Sums the volume grid's levels, each through a cubic B-spline, into one small image near the listed tiles. Its alpha
-// is thickness along z in units of the least drawn radius, and its colour is the geometric mean along the ray.
+// is thickness along z in units of the typical drawn radius, and its colour is the geometric mean along the ray.
 
 import package::common::convert::floor_int;
 import package::fluid::volume::{DARKEST_ABSORBANCE, PIGMENT, volume_level};
@@ -49,7 +49,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     var sum = vec4f(0.0);
-    for (var level = volume_level(0u); level <= job.coarsest_level; level++) {
+    for (var level = volume_level(0u); level < job.coarsest_level; level++) {
         let grid = grid_at(level);
         let position = centre * grid.per_pixel - 0.5;
         let across = spline(fract(position.x));
@@ -63,5 +63,5 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         ) * spline(fract(position.y));
     }
     let color = exp(-DARKEST_ABSORBANCE * sum.rgb / max(sum.a, 1.0));
-    textureStore(thickness, id.xy, vec4f(color, min(sum.a * (job.thickness_unit / job.least_radius), 65000.0)));
+    textureStore(thickness, id.xy, vec4f(color, min(sum.a * (job.thickness_unit / job.typical_radius), 65000.0)));
 }

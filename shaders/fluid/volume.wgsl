@@ -16,7 +16,7 @@ const DARKEST_ABSORBANCE: f32 = 8.0;
 @group(0) @binding(21) var<storage, read_write> pigment: array<atomic<u32>>;
 
 fn volume_level(level: u32) -> u32 {
-    return job_level(max(level, BASE_LEVEL) + job.thickness_bias);
+    return min(job_level(max(level, BASE_LEVEL) + job.thickness_bias), job.coarsest_level - 1u);
 }
 
 fn round_down(counts: vec4f) -> vec4u {
@@ -27,7 +27,8 @@ fn deposit(particle: Particle, actor: u32, index: u32) {
     let spacing = 2.0 * particle.radius;
     let z = max(particle.centre.z, 0.5 * (particle.centre.z + particle.radius + job.near.x));
     let width = spacing * pixels_per_unit(z);
-    let grid = grid_at(volume_level(level_within(width) + 1u));
+    let level = volume_level(level_within(width) + 1u);
+    let grid = grid_at(level);
     let pixel = project(vec3f(particle.centre.xy, z));
     let position = pixel * grid.per_pixel - 0.5;
     let front = max(particle.centre.z - particle.radius, job.near.x);
@@ -37,7 +38,7 @@ fn deposit(particle: Particle, actor: u32, index: u32) {
     }
     // The scene's farthest point nearby: a post in front must not thin the fluid beside it. Shading cuts each pixel's
     // thickness at the scene exactly.
-    let scene = key_depth(dilated[cell_under(grid, pixel)].y);
+    let scene = key_depth(dilated[cell_under(grid_at(level + 1u), pixel)].y);
     let extent = min(particle.centre.z + particle.radius, scene) - front;
     if extent <= 0.0 {
         return;

@@ -122,7 +122,6 @@ impl Executor {
         let mut timer = scratch.readback.timer(&self.device, timing && !plan.passes.is_empty());
         for pass in &plan.passes {
             timer.mark(encoder, pass.name);
-            encoder.push_debug_group(pass.name);
             for steps in pass.steps.chunk_by(|a, b| matches!((a, b), (Step::Dispatch(..), Step::Dispatch(..)))) {
                 match &steps[0] {
                     Step::Upload(resource, offset, bytes) => {
@@ -142,11 +141,10 @@ impl Executor {
                             Some(range.end - range.start),
                         );
                     }
-                    Step::Dispatch(..) => recorder.dispatch(encoder, steps),
-                    Step::Draw(call, draw) => recorder.draw(encoder, call, draw),
+                    Step::Dispatch(..) => recorder.dispatch(encoder, pass.name, steps),
+                    Step::Draw(call, draw) => recorder.draw(encoder, pass.name, call, draw),
                 }
             }
-            encoder.pop_debug_group();
         }
         let counts = (!plan.passes.is_empty()).then(|| recorder.bindings.buffer(Resource::Counts));
         scratch.readback.read(&self.device, encoder, counts, timer, stages);
@@ -160,8 +158,9 @@ struct Recorder<'a> {
 }
 
 impl Recorder<'_> {
-    fn dispatch(&mut self, encoder: &mut wgpu::CommandEncoder, steps: &[Step]) {
-        let mut pass = encoder.begin_compute_pass(&Default::default());
+    fn dispatch(&mut self, encoder: &mut wgpu::CommandEncoder, label: &str, steps: &[Step]) {
+        let mut pass =
+            encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(label), ..Default::default() });
         for step in steps {
             let Step::Dispatch(call, groups) = step else { continue };
             pass.set_pipeline(self.pipelines.compute(call));
@@ -178,7 +177,7 @@ impl Recorder<'_> {
         }
     }
 
-    fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, call: &Call, draw: &Draw) {
+    fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, label: &str, call: &Call, draw: &Draw) {
         fn keep<T>() -> wgpu::Operations<T> {
             wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store }
         }
@@ -192,6 +191,7 @@ impl Recorder<'_> {
             depth: depth.as_ref().map(|view| view.texture().format()).zip(draw.depth),
         };
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some(label),
             color_attachments: color
                 .as_ref()
                 .map(|(view, ops)| {

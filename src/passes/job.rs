@@ -10,7 +10,7 @@ use super::{Picture, Residency};
 use crate::plan::Plan;
 use crate::scene::{FrozenActor, LookDesc};
 use crate::shaders::{
-    self, ActorBlock, BASE_LEVEL, GROUP_SIZE, HAS_COLORS, HAS_SHAPES, RADIUS_CODES, Resource, Switches, TILE_LEVEL,
+    self, ActorBlock, BASE_LEVEL, GROUP_SIZE, HAS_COLORS, HAS_SHAPES, Resource, Switches, TILE_LEVEL, TYPICAL_CODE,
 };
 
 /// The least and greatest of some values.
@@ -38,12 +38,14 @@ pub(super) struct Job {
     pixels: [DVec2; 2],
     /// From the host's camera, and beyond its near plane.
     pub depth: Span,
-    pub drawn_radius: Span,
+    drawn_radius: Span,
+    /// The sum over all particles of the logarithm of their typical drawn radius.
+    radius_bits: f64,
     /// Drawn radii, in pixels.
     pub drawn_pixels: Span,
     /// Every length that chooses a level, in pixels.
     size_pixels: Span,
-    /// The sum of every particle's spacing, or more.
+    /// The sum of every particle's spacing.
     total_spacing: f64,
     greatest_spacing: f64,
     anisotropic: bool,
@@ -70,6 +72,7 @@ impl Job {
             pixels: [DVec2::INFINITY, DVec2::NEG_INFINITY],
             depth: Span::EMPTY,
             drawn_radius: Span::EMPTY,
+            radius_bits: 0.0,
             drawn_pixels: Span::EMPTY,
             size_pixels: Span::EMPTY,
             total_spacing: 0.0,
@@ -120,7 +123,9 @@ impl Job {
         self.drawn_radius.include(least * radius_scale, greatest * radius_scale);
         self.drawn_pixels.include(least * radius_scale * farthest, greatest * radius_scale * nearest);
         self.size_pixels.include(least * radius_scale.min(4.0) * farthest, reach.max(2.0 * greatest) * nearest);
-        self.total_spacing += 2.0 * greatest * packed.centres.len() as f64;
+        self.radius_bits +=
+            (f64::from(packed.typical_radius) * scale * radius_scale).log2() * packed.centres.len() as f64;
+        self.total_spacing += 2.0 * packed.radius_sum * scale;
         self.greatest_spacing = self.greatest_spacing.max(2.0 * greatest);
         self.anisotropic |= stretch.is_some() || !packed.shapes.is_empty();
         self.particles += packed.centres.len() as u32;
@@ -144,7 +149,10 @@ impl Job {
         let [low, high] =
             [self.pixels[0] - 1.0, self.pixels[1] + 2.0].map(|at| at.clamp(DVec2::ZERO, size.as_dvec2()).as_ivec2());
         let first_chunk = residency.chunks(self.members[0]).start;
-        let coarsest_level = (level_within(self.size_pixels.greatest) + 1).max(BASE_LEVEL) + thickness_bias;
+        // Volume is tested against the scene one level above its own.
+        let coarsest_level = (level_within(self.size_pixels.greatest) + 1).max(BASE_LEVEL) + thickness_bias + 1;
+        let typical = (self.radius_bits / f64::from(self.particles)).exp2();
+        let octaves = (self.drawn_radius.greatest / typical).max(typical / self.drawn_radius.least).log2();
         shaders::Job {
             focal: focal.extend(lens.mean_focal()).as_vec4().into(),
             unfocal: unfocal.extend(lens.perspective.into()).as_vec4().into(),
@@ -163,11 +171,11 @@ impl Job {
             z_offset: lens.z_offset as f32,
             first_chunk,
             chunk_count: residency.chunks(self.members[self.members.len() - 1]).end - first_chunk,
-            finest_level: level_within(self.size_pixels.least).max(1),
+            finest_level: level_within(self.size_pixels.least).clamp(1, TOP_LEVEL - 1),
             coarsest_level: coarsest_level.min(TOP_LEVEL),
             block_budget: size.element_product().next_power_of_two().clamp(1 << 21, 1 << 23),
-            least_radius: self.drawn_radius.least as f32,
-            radius_step: (self.drawn_radius.greatest / self.drawn_radius.least).log2() as f32 / RADIUS_CODES as f32,
+            typical_radius: typical as f32,
+            radius_step: if octaves < 1e-4 { 0.0 } else { (octaves / f64::from(TYPICAL_CODE - 1)).min(0.5) as f32 },
             // No cell's sum passes 2^31, and no particle's share passes what `floor_int` can round.
             thickness_unit: (self.total_spacing / 2f64.powi(31)).max(self.greatest_spacing / 2f64.powi(21)) as f32,
             thickness_bias,

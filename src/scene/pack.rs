@@ -31,6 +31,9 @@ pub(crate) struct Packed {
     pub high: Vec4,
     /// The longest semi-axis or radius.
     pub reach: f32,
+    /// About the geometric mean of the radii, which a few stray particles hardly move.
+    pub typical_radius: f32,
+    pub radius_sum: f64,
 }
 
 impl Packed {
@@ -50,9 +53,22 @@ impl Packed {
             None => self.extend(particles, 0..particles.count),
         }
         self.reach = self.reach.max(self.high.w);
+        self.average_radii();
         self.skipped = (pushed - self.centres.len()) as u32;
         self.version = super::unique_id();
         Ok(())
+    }
+
+    fn average_radii(&mut self) {
+        let count = self.centres.len();
+        (self.typical_radius, self.radius_sum) = (self.low.w, f64::from(self.low.w) * count as f64);
+        if self.low.w < self.high.w {
+            // A float's bits are nearly its logarithm.
+            let add =
+                |(bits, sum), &[.., radius]: &[f32; 4]| (bits + u64::from(radius.to_bits()), sum + f64::from(radius));
+            let (bits, sum) = self.centres.iter().fold((0, 0.0), add);
+            (self.typical_radius, self.radius_sum) = (f32::from_bits((bits / count as u64) as u32), sum);
+        }
     }
 
     fn extend(&mut self, particles: &Particles, indices: impl Iterator<Item = usize>) {

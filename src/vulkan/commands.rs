@@ -4,7 +4,7 @@ use std::ffi::CStr;
 
 use ash::vk;
 
-use super::table::erase;
+use super::table::{erase, portable};
 use super::tape::Tape;
 
 /// Declares commands whose arguments are plain values, or arrays listed in brackets with their lengths.
@@ -56,12 +56,6 @@ captured! {
     b"vkCmdCopyBufferToImage" cmd_copy_buffer_to_image(
         source: vk::Buffer, target: vk::Image, layout: vk::ImageLayout, count: u32, regions: *const vk::BufferImageCopy
     ) [regions: count];
-    b"vkCmdPipelineBarrier" cmd_pipeline_barrier(
-        before: vk::PipelineStageFlags, after: vk::PipelineStageFlags, flags: vk::DependencyFlags,
-        memory_count: u32, memory: *const vk::MemoryBarrier<'static>,
-        buffer_count: u32, buffers: *const vk::BufferMemoryBarrier<'static>,
-        image_count: u32, images: *const vk::ImageMemoryBarrier<'static>
-    ) [memory: memory_count, buffers: buffer_count, images: image_count];
     b"vkCmdResetQueryPool" cmd_reset_query_pool(pool: vk::QueryPool, first: u32, count: u32);
     b"vkCmdWriteTimestamp" cmd_write_timestamp(stage: vk::PipelineStageFlags, pool: vk::QueryPool, query: u32);
     b"vkCmdCopyQueryPoolResults" cmd_copy_query_pool_results(
@@ -83,6 +77,34 @@ unsafe extern "system" fn begin_render_pass(
             let info =
                 vk::RenderPassBeginInfo { p_next: std::ptr::null(), p_clear_values: tape.load(clear_values), ..info };
             link.device.cmd_begin_render_pass(host, &info, contents);
+        });
+    }
+}
+
+unsafe extern "system" fn pipeline_barrier(
+    handle: vk::CommandBuffer,
+    before: vk::PipelineStageFlags,
+    after: vk::PipelineStageFlags,
+    flags: vk::DependencyFlags,
+    memory_count: u32,
+    memory: *const vk::MemoryBarrier<'static>,
+    buffer_count: u32,
+    buffers: *const vk::BufferMemoryBarrier<'static>,
+    image_count: u32,
+    images: *const vk::ImageMemoryBarrier<'static>,
+) {
+    // SAFETY: as for the plain commands; only our own copies are changed.
+    unsafe {
+        let tape = Tape::of(handle);
+        let (memory, buffers, images) =
+            (tape.save(memory, memory_count), tape.save(buffers, buffer_count), tape.save(images, image_count));
+        for image in std::slice::from_raw_parts_mut(tape.load_mut(images), image_count as usize) {
+            (image.old_layout, image.new_layout) = (portable(image.old_layout), portable(image.new_layout));
+        }
+        tape.push(move |tape, link, host| {
+            let (memory, buffers, images) = (tape.load(memory), tape.load(buffers), tape.load(images));
+            let barrier = link.device.fp_v1_0().cmd_pipeline_barrier;
+            barrier(host, before, after, flags, memory_count, memory, buffer_count, buffers, image_count, images);
         });
     }
 }
@@ -118,6 +140,7 @@ unsafe extern "system" fn end_label(handle: vk::CommandBuffer) {
 pub(super) fn find(name: &[u8]) -> vk::PFN_vkVoidFunction {
     match name {
         b"vkCmdBeginRenderPass" => erase!(begin_render_pass),
+        b"vkCmdPipelineBarrier" => erase!(pipeline_barrier),
         b"vkCmdBeginDebugUtilsLabelEXT" => erase!(begin_label),
         b"vkCmdEndDebugUtilsLabelEXT" => erase!(end_label),
         _ => plain(name),

@@ -146,17 +146,14 @@ impl Import {
         format: Format,
         range: vk::ImageSubresourceRange,
     ) -> Result<Self> {
-        let (attachment_usage, attached, read): (_, State, State) = if format.has_depth_aspect() {
+        let read = (TextureUses::RESOURCE, Layout::SHADER_READ_ONLY_OPTIMAL);
+        let (attachment_usage, attached) = if format.has_depth_aspect() {
             let attached =
                 (TextureUses::DEPTH_WRITE | TextureUses::STENCIL_WRITE, Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL);
-            (
-                Usage::DEPTH_STENCIL_ATTACHMENT,
-                attached,
-                (TextureUses::RESOURCE, Layout::DEPTH_STENCIL_READ_ONLY_OPTIMAL),
-            )
+            (Usage::DEPTH_STENCIL_ATTACHMENT, attached)
         } else {
             let attached = (TextureUses::COLOR_TARGET, Layout::COLOR_ATTACHMENT_OPTIMAL);
-            (Usage::COLOR_ATTACHMENT, attached, (TextureUses::RESOURCE, Layout::SHADER_READ_ONLY_OPTIMAL))
+            (Usage::COLOR_ATTACHMENT, attached)
         };
         let (sampled, drawn) =
             (host.usage.contains(Usage::SAMPLED), !slot.is_source() && host.usage.contains(attachment_usage));

@@ -111,6 +111,11 @@ impl Link {
         self.finished.set(self.finished().max(frame));
     }
 
+    /// Takes back the report of a call that was then refused.
+    pub fn reset_finished(&self, frame: u64) {
+        self.finished.set(frame);
+    }
+
     /// Groups what `body` records under Mizzle's name, if the host has labels on.
     ///
     /// # Safety

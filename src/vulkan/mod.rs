@@ -97,6 +97,7 @@ impl VulkanRenderer {
     ) -> Result<()> {
         self.check(commands, timeline)?;
         let snapshot = if timeline.frame == self.frame { self.snapshot.clone() } else { committed };
+        let finished = self.link.finished();
         self.enter(|adopted, link| {
             // SAFETY: the caller vouches for the images.
             let imports = unsafe { Imports::new(&adopted.device, link, &frame.images) }?;
@@ -124,7 +125,8 @@ impl VulkanRenderer {
                 }
             }
             Ok(())
-        })?;
+        })
+        .inspect_err(|_| self.link.reset_finished(finished))?;
         (self.frame, self.snapshot) = (timeline.frame, snapshot);
         Ok(())
     }

@@ -60,7 +60,7 @@ fn address<T>(handle: impl Handle) -> *mut T {
 
 /// # Safety
 /// `values` points to `count` values, or `count` is 0.
-unsafe fn slice<'a, T>(values: *const T, count: u32) -> &'a [T] {
+pub(super) unsafe fn slice<'a, T>(values: *const T, count: u32) -> &'a [T] {
     // SAFETY: by the contract.
     if count == 0 { &[] } else { unsafe { std::slice::from_raw_parts(values, count as usize) } }
 }

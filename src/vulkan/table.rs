@@ -44,6 +44,7 @@ unsafe extern "system" fn get_device_proc_addr(device: vk::Device, name: *const 
     // SAFETY: the name ends with a zero.
     match unsafe { CStr::from_ptr(name) }.to_bytes() {
         b"vkCreateDescriptorSetLayout" => erase!(create_set_layout),
+        b"vkUpdateDescriptorSets" => erase!(update_sets),
         b"vkSetDebugUtilsObjectNameEXT" => erase!(name_object),
         command if command.starts_with(b"vkCmd") => commands::find(command),
         // SAFETY: the link is current, and the device is the host's.
@@ -102,6 +103,43 @@ unsafe extern "system" fn create_set_layout(
     unsafe {
         let info = vk::DescriptorSetLayoutCreateInfo { p_next: ptr::null(), ..*info };
         (Link::current().device.fp_v1_0().create_descriptor_set_layout)(device, &info, allocator, layout)
+    }
+}
+
+/// wgpu samples depth in a layout that only an image with attachment usage may have, and a host's copy of its depth
+/// has none. Mizzle never attaches depth read-only, so the general layout for sampling serves everywhere.
+pub(super) fn portable(layout: vk::ImageLayout) -> vk::ImageLayout {
+    match layout {
+        vk::ImageLayout::DEPTH_STENCIL_READ_ONLY_OPTIMAL => vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL,
+        other => other,
+    }
+}
+
+unsafe extern "system" fn update_sets(
+    device: vk::Device,
+    count: u32,
+    writes: *const vk::WriteDescriptorSet,
+    copy_count: u32,
+    copies: *const vk::CopyDescriptorSet,
+) {
+    // SAFETY: the link is current, and the arrays are as long as their counts. Mizzle has no arrays of images, so a
+    // sampled image's write points to one.
+    unsafe {
+        let update = Link::current().device.fp_v1_0().update_descriptor_sets;
+        for write in queue::slice(writes, count) {
+            if write.descriptor_type == vk::DescriptorType::SAMPLED_IMAGE {
+                let image = vk::DescriptorImageInfo {
+                    image_layout: portable((*write.p_image_info).image_layout),
+                    ..*write.p_image_info
+                };
+                update(device, 1, &vk::WriteDescriptorSet { p_image_info: &image, ..*write }, 0, ptr::null());
+            } else {
+                update(device, 1, write, 0, ptr::null());
+            }
+        }
+        if copy_count > 0 {
+            update(device, 0, ptr::null(), copy_count, copies);
+        }
     }
 }
 

@@ -60,6 +60,10 @@ impl Tape {
         self.words.as_ptr().wrapping_add(saved.0).cast()
     }
 
+    pub fn load_mut<T>(&mut self, saved: Saved<T>) -> *mut T {
+        self.words.as_mut_ptr().wrapping_add(saved.0).cast()
+    }
+
     pub fn push<F: Fn(&Self, &Link, vk::CommandBuffer) + Copy + 'static>(&mut self, command: F) {
         unsafe fn call<F: Fn(&Tape, &Link, vk::CommandBuffer)>(
             tape: &Tape,

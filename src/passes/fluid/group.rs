@@ -80,11 +80,11 @@ impl Fluid {
     pub(super) fn upload_looks(&self, plan: &mut Plan, picture: &Picture, residency: &Residency) -> bool {
         let mut blocks: Vec<FluidBlock> = Vec::new();
         let mut known = rustc_hash::FxHashMap::default();
-        // A look's default distance follows the largest radius among all its actors, seen or not.
+        // A look's default distance follows the largest typical radius among all its actors, seen or not.
         let mut radii = rustc_hash::FxHashMap::default();
         for actor in picture.snapshot.actors.iter().filter(|actor| !actor.particles.centres.is_empty()) {
             let radius = radii.entry(actor.desc.look).or_insert(0.0);
-            *radius = mean_radius(actor).max(*radius);
+            *radius = typical_radius(actor).max(*radius);
         }
         self.job.upload_actors(plan, picture, residency, |actor, entry| {
             let LookDesc::Fluid(look) = &actor.look else { return };
@@ -121,8 +121,8 @@ impl Fluid {
     }
 }
 
-fn mean_radius(actor: &FrozenActor) -> f64 {
-    0.5 * f64::from(actor.particles.low.w + actor.particles.high.w) * scales(actor.desc.basis()).0
+fn typical_radius(actor: &FrozenActor) -> f64 {
+    f64::from(actor.particles.typical_radius) * scales(actor.desc.basis()).0
 }
 
 fn block(look: &FluidLook, radius: f64) -> FluidBlock {

@@ -54,7 +54,7 @@ impl Fluid {
             | Switches::CUBE_MAP.when(targets.has(Slot::Environment))
             | Switches::MASKED.when(blind && shared.blend == Blend::Refract);
         let mut job = self.job.block(picture, residency, shared.thickness_downsample.ilog2());
-        job.scene_margin = self.job.drawn_radius.greatest as f32;
+        job.scene_margin = job.typical_radius;
 
         let cells = self.job.pyramid.cells(job.levels());
         plan.cleared::<u32>(Resource::Volume, cells.clone());

@@ -83,15 +83,15 @@ fn culling_changes_no_depth_of_mixed_shapes_behind_a_fence() {
 
 #[test]
 fn overlap_past_the_budget_is_thinned_and_counted() {
-    let lens = Lens { bounds: [-0.1, 0.1, -1e-4, 1e-4], ..Lens::new(2048, 1) };
+    let lens = Lens { bounds: [-0.1, 0.1, -4e-4, 4e-4], ..Lens::new(260, 1) };
     on_both(|host| {
         let (body, view) = (host.add(ellipsoids(), &[], 1.0), host.new_view(|desc| desc.culling = false));
-        for (count, thinned) in [(40_000, true), (1000, false)] {
+        for (count, thinned) in [(2_500_000, true), (10_000, false)] {
             ok(host.push(body, &arrays(&vec![[0.0, 0.0, -3.0]; count], 1.0)));
             let shot = Canvas::new(host, lens).shoot(|desc| desc.view = view);
             let stats = host.stats(view);
             assert_eq!((stats.thinned > 0, (stats.drawn + stats.thinned) as usize), (thinned, count));
-            assert_eq!(shot.covered().len(), 2048);
+            assert_eq!(shot.covered().len(), 260);
             assert_near(shot.depth.centre(), 2.0, 2e-3, "the depth");
         }
     });

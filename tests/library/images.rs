@@ -109,8 +109,8 @@ fn each_image_is_optional() {
     });
 }
 
-#[test]
-fn sources_may_be_their_targets_or_copies() {
+/// `attachment` is whether the copies have an attachment's usage too.
+fn assert_reads_sources(attachment: bool) {
     let scenery = |ray: Ray| if ray.step.y < -0.1 { Some((3.0, RED)) } else { mural(ray) };
     on_both(|host| {
         host.add(water(), &jittered(&slab(25.0)), RADIUS);
@@ -120,7 +120,7 @@ fn sources_may_be_their_targets_or_copies() {
             canvas.shoot(|desc| (desc.color_source, desc.depth_source) = (desc.color_target, desc.depth_target));
         named.assert_same(&expected, "sources that name their targets");
 
-        let copy = |format| Image::new(host.gpu, Spec { attachment: false, ..Spec::new(format, lens().size) });
+        let copy = |format| Image::new(host.gpu, Spec { attachment, ..Spec::new(format, lens().size) });
         canvas.color = Image::new(host.gpu, Spec { sampled: false, ..canvas.color.spec });
         canvas.depth = Image::new(host.gpu, Spec { sampled: false, ..canvas.depth.spec });
         let color = copy(Format::R16G16B16A16_SFLOAT);
@@ -138,6 +138,16 @@ fn sources_may_be_their_targets_or_copies() {
             assert!(color.read() == blank.color && depth.read().map(|depth| f64::from(depth.x)) == blank.depth_target);
         }
     });
+}
+
+#[test]
+fn sources_may_be_their_targets_or_copies() {
+    assert_reads_sources(true);
+}
+
+#[test]
+fn a_source_needs_no_usage_but_sampling() {
+    assert_reads_sources(false);
 }
 
 #[test]

@@ -127,8 +127,7 @@ fn a_droplet_bends_no_normal_of_the_fluid_behind_it() {
                 let own = pixels(lens.size).filter(|&pixel| outline[pixel]);
                 let off = mean(own.map(|pixel| (shot.depth[pixel] + centre.z).abs()));
                 if worst >= 5.0 || off > 1.5 * drawn {
-                    faults
-                        .push(format!("tilt {tilt}°, gap {gap}: bent by {worst:.1}°; the droplet is off by {off:.3}"));
+                    faults.push(format!("tilt {tilt}°, gap {gap}: bent by {worst:.1}°, droplet off by {off:.3}"));
                 }
             }
         }

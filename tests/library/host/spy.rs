@@ -60,7 +60,10 @@ macro_rules! hooks {
 }
 
 hooks! {
-    vkCmdPipelineBarrier(c: Pointer, s: u32, d: u32, f: u32, m: u32, ms: Pointer, b: u32, bs: Pointer, i: u32, is: Pointer);
+    vkCmdPipelineBarrier(
+        commands: Pointer, from: u32, to: u32, flags: u32,
+        memory_count: u32, memory: Pointer, buffer_count: u32, buffers: Pointer, image_count: u32, images: Pointer
+    );
     vkCmdBindPipeline(commands: Pointer, point: i32, pipeline: u64);
     vkCmdCopyBuffer(commands: Pointer, from: u64, to: u64, count: u32, regions: Pointer);
     vkCmdBeginDebugUtilsLabelEXT(commands: Pointer, label: Pointer) => note_label(label);

@@ -66,6 +66,10 @@ pub struct ImageInfo {
     pub size: [u32; 2],
     /// Whether shaders can read it.
     pub sampled: bool,
+    /// Whether it is RGBA16F and shaders can write it.
+    pub storable: bool,
+    /// Whether it can be copied from.
+    pub copyable: bool,
     /// The first slot that holds this same image, layer and mip.
     pub same_as: Slot,
 }
@@ -89,7 +93,7 @@ pub enum Need {
     Buffer(u64),
     /// An image of at least this size, with any contents.
     Image(Format, [u32; 2]),
-    /// An image of exactly this size, to draw into.
+    /// An image of exactly this size, to draw or copy into.
     Attachment(Format, [u32; 2]),
     /// One of the host's images.
     Host(Slot),
@@ -162,6 +166,8 @@ pub enum Step<'a> {
     Upload(Resource, u64, Cow<'a, [u8]>),
     /// Sets bytes of a buffer to zero.
     Clear(Resource, Range<u64>),
+    /// Copies the viewport of one of the host's images to the same place in an attachment of its format.
+    Copy(Slot, Resource),
     /// Runs a compute shader.
     Dispatch(Call, Groups),
     /// Draws within the plan's viewport.

@@ -16,7 +16,9 @@ static void create_images(Renderer *renderer, VkExtent2D size) {
              limits->maxFramebufferWidth, limits->maxFramebufferHeight);
 
     const VkImageUsageFlags target = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
-    renderer->color = image_create(gpu, SCENE_COLOR_FORMAT, size, target | VK_IMAGE_USAGE_SAMPLED_BIT);
+    /* Storage usage is optional; it saves Mizzle a draw. */
+    renderer->color =
+        image_create(gpu, SCENE_COLOR_FORMAT, size, target | VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT);
     renderer->depth = image_create(gpu, SCENE_DEPTH_FORMAT, size,
                                    VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT);
     for (DumpKind kind = 0; kind < COUNT_OF(renderer->outputs); kind++)

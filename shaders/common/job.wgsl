@@ -36,6 +36,8 @@ struct Job {
     z_offset: f32,
     // The surface is kept this far behind the scene, so that it is smoothed before the scene cuts it.
     scene_margin: f32,
+    // The job's actor, if it has only one.
+    only_actor: u32,
     first_chunk: u32,
     chunk_count: u32,
     // The levels that the particles' sizes call for.
@@ -114,6 +116,11 @@ fn near_z(pixel: vec2f) -> f32 {
 
 fn on_raster(pixel: vec2i) -> bool {
     return all(vec2u(pixel) < vec2u(job.size));
+}
+
+// Whether any particle may cover a cell of this width.
+fn in_bounds(cell: vec2i, width: i32) -> bool {
+    return all((cell + 1) * width > job.bounds_low) && all(cell * width < job.bounds_high);
 }
 
 fn pixel_index(pixel: vec2i) -> u32 {

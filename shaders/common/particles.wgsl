@@ -1,11 +1,13 @@
 // Particles as src/scene/pack.rs stores them. Each actor owns a run of whole chunks, so a workgroup has one actor.
 
-import package::common::job::GROUP_SIZE;
+import package::common::job::{GROUP_SIZE, job};
 
 // Whether any particle of the job is not a sphere.
 override ANISOTROPIC: bool;
 // Whether any actor is drawn as flat circles.
 override CIRCLES: bool;
+// Whether the job has one actor, which every thread then shares.
+override ONE_ACTOR: bool;
 // Whether the job is a fluid.
 override FLUID: bool;
 
@@ -45,6 +47,9 @@ struct Particle {
 }
 
 fn actor_of(index: u32) -> u32 {
+    if ONE_ACTOR {
+        return job.only_actor;
+    }
     return chunk_actors[index / GROUP_SIZE];
 }
 

@@ -1,6 +1,6 @@
 // The host's depth.
 
-import package::common::job::{device_to_q, job, q_to_z};
+import package::common::job::{device_to_q, job, pixel_index, q_to_z};
 import package::common::samplers::nearest_sampler;
 
 // Whether the host's depth can be read. Without it, the scene is the far plane.
@@ -8,6 +8,7 @@ override SCENE_DEPTH: bool;
 override DOWNSAMPLED: bool;
 
 @group(0) @binding(10) var depth_source: texture_2d<f32>;
+@group(0) @binding(37) var<storage> scene_farthest: array<f32>;
 
 fn downsample() -> i32 {
     return select(1, job.downsample, DOWNSAMPLED);
@@ -51,11 +52,5 @@ fn farthest_scene_z(pixel: vec2i) -> f32 {
     if !DOWNSAMPLED {
         return scene_z(pixel);
     }
-    var z = 0.0;
-    for (var y = 0; y < job.downsample; y++) {
-        for (var x = 0; x < job.downsample; x++) {
-            z = max(z, scene_z(min(pixel * job.downsample + vec2i(x, y), job.viewport_size - 1)));
-        }
-    }
-    return z;
+    return scene_farthest[pixel_index(pixel)];
 }

@@ -20,15 +20,16 @@ fn tile_corner(n: u32) -> vec2i {
     return vec2i(vec2u(tile & 0xffffu, tile >> 16u) * TILE);
 }
 
-// The viewport's pixel for a thread of a dispatch that has 8 x 8 threads in each workgroup and covers the listed tiles
-// at full size. Threads with no pixel get (-1, -1).
+// The raster's pixel for a thread of a dispatch of 8 x 8 threads that covers the listed tiles, or (-1, -1).
 fn listed_pixel(group: u32, thread: vec2u) -> vec2i {
-    let shift = firstLeadingBit(u32(job.downsample)) + 1u;
-    let tile = group >> (2u * shift);
-    if tile >= batch.tile_count {
+    if group / 4u >= batch.tile_count {
         return vec2i(-1);
     }
-    let part = vec2u(group, group >> shift) & vec2u((1u << shift) - 1u);
-    let pixel = tile_corner(tile) * job.downsample + vec2i(part * 8u + thread);
-    return select(vec2i(-1), pixel, all(pixel < job.viewport_size));
+    return tile_corner(group / 4u) + vec2i((vec2u(group, group >> 1u) & vec2u(1u)) * 8u + thread);
+}
+
+// The first of the viewport's pixels that a pixel of the raster shades. On a smaller raster, those are the ones between
+// its centre and the centres of the three pixels before it, so tiles reach one pixel past the raster.
+fn first_shaded(pixel: vec2i) -> vec2i {
+    return pixel * job.downsample - (job.downsample >> 1u);
 }

@@ -1,22 +1,22 @@
 // The smooth surface at one pixel: a blend of the nodes around it that are on its own layer.
 
-import package::common::convert::{floor_int, unpack_signed_fractions};
-import package::fluid::surface::{
-    COLORED, FARTHEST_OUTWARD, IS_NODE, LEVEL_FADE, Node, ONLY_LAYER,
-    q_per_unit, smoothing_level, surface, tolerance,
-};
-import package::common::grid::{Grid, cell_index, grid_at};
-import package::common::job::{
-    flip_depth, job, on_raster, pixel_index, pixels_per_unit, unproject,
-};
+import package::common::convert::{floor_int, power_of_two, unpack_signed_fractions};
+import package::common::grid::{BASE_LEVEL, Grid, cell_index, grid_at, level_size};
+import package::common::job::{INFINITY, flip_depth, job, on_raster, pixel_index, pixels_per_unit};
 import package::common::keys::{key_depth, key_size, size_radius};
 import package::common::particles::{actor_of, particle_color, unpack_color};
+import package::common::samplers::linear_sampler;
+import package::fluid::spot::Spot;
+import package::fluid::surface::{COLORED, FARTHEST_OUTWARD, IS_NODE, LEVEL_FADE, Node, ONLY_LAYER};
+import package::fluid::surface::{q_per_unit, smoothing_level, surface, tolerance};
+import package::fluid::volume::PIGMENT;
 
 // Whether the surface is smoothed at all.
 override SMOOTH: bool;
 
 @group(0) @binding(16) var<storage> keys: array<u32>;
 @group(0) @binding(17) var<storage> winners: array<u32>;
+@group(0) @binding(22) var thickness: texture_2d<f32>;
 @group(0) @binding(27) var<storage> nodes: array<Node>;
 @group(0) @binding(28) var<storage> node_colors: array<vec2u>;
 
@@ -104,41 +104,16 @@ fn blend_level(probe: Probe, level: u32) -> Blend {
     return plus(sum, weigh_cell(probe, grid, position, corner + 1), after.x * after.y);
 }
 
-// How much deeper the next pixel is, or a large number if it is empty.
-fn raw_rise(probe: Probe, pixel: vec2i) -> f32 {
-    var key = 0u;
-    if on_raster(pixel) {
-        key = keys[pixel_index(pixel)];
-    }
-    return select((flip_depth(key_depth(key)) - probe.q) * probe.per_q, 1e6, key == 0u);
+// The mean colour along the ray, and the thickness along z.
+fn read_thickness(position: vec2f) -> vec4f {
+    let level = BASE_LEVEL + job.thickness_bias;
+    let texel = clamp(position * power_of_two(-i32(level)), vec2f(0.5), vec2f(level_size(level)) - 0.5);
+    let value = textureSampleLevel(thickness, linear_sampler, texel / vec2f(textureDimensions(thickness)), 0.0);
+    return vec4f(value.rgb, value.a * job.typical_radius);
 }
 
-fn raw_slope(probe: Probe, pixel: vec2i, axis: vec2i) -> f32 {
-    let after = raw_rise(probe, pixel + axis);
-    let before = -raw_rise(probe, pixel - axis);
-    let least = select(before, after, abs(after) < abs(before));
-    if abs(least) > 1.0 {
-        return 0.0;
-    }
-    return select(least, 0.5 * (after + before), abs(after - before) < probe.per_pixel) / probe.per_pixel;
-}
-
-struct SurfacePoint {
-    z: f32,
-    // In view space.
-    normal: vec3f,
-    q_per_pixel: vec2f,
-    color: vec4f,
-    drawn_radius: f32,
-    // 1 on a lone droplet, which keeps its own shape, and 0 on a body of fluid.
-    lone: f32,
-    // From 0 inside a body of fluid to 1 at its edge.
-    edge: f32,
-    // The part of the pixel that is inside the outline.
-    cover: f32,
-}
-
-fn surface_point(position: vec2f, key: u32) -> SurfacePoint {
+fn spot_at(pixel: vec2i, key: u32) -> Spot {
+    let position = vec2f(pixel) + 0.5;
     let z = key_depth(key);
     let radius = size_radius(key_size(key));
     let per_pixel = 1.0 / (radius * pixels_per_unit(z));
@@ -148,14 +123,15 @@ fn surface_point(position: vec2f, key: u32) -> SurfacePoint {
     if SMOOTH {
         let level = smoothing_level(z, radius);
         let fade = saturate((fract(level) - 1.0) * (1.0 / LEVEL_FADE) + 1.0);
+        let first = u32(floor_int(vec2f(level)).x);
         for (var step = 0u; step <= u32(fade > 0.0); step++) {
-            sum = plus(sum, blend_level(probe, u32(floor_int(vec2f(level)).x) + step), select(1.0 - fade, fade, step == 1u));
+            sum = plus(sum, blend_level(probe, first + step), select(1.0 - fade, fade, step == 1u));
         }
     }
     let mean = times(sum, 1.0 / max(sum.plane.w, 1e-9));
     var slope = mean.plane.yz;
     var lone = 0.0;
-    var cover = 1.0;
+    var inside = 1.0;
     if mean.air.z > 0.0 {
         lone = smoothstep(0.68, 0.84, mean.air.z);
         // An edge rolls away like the side of a cylinder. A thread reaches one drawn radius from its middle.
@@ -164,26 +140,43 @@ fn surface_point(position: vec2f, key: u32) -> SurfacePoint {
         let reach = min(dot(outward, outward), 1.0);
         slope += outward * sqrt(sqrt(reach) / (1.08 - reach));
         // The beads along an edge are trimmed where the background is all that they hide.
-        cover = saturate((outline - mean.air.w * deviation * (1.0 - lone)) / (0.7 * per_pixel) + 1.0);
+        inside = min(outline - mean.air.w * deviation * (1.0 - lone), 1.0);
     }
 
-    var behind = mean.plane.x;
-    var color = select(surface.color, mean.color, COLORED);
     // A droplet keeps its own shape, and so does a pixel with no node on its layer.
     let own = max(lone, 1.0 - saturate(sum.plane.w * 2000.0));
-    if own > 0.0 {
-        let pixel = floor_int(position);
-        behind *= 1.0 - own;
-        slope = mix(slope, vec2f(raw_slope(probe, pixel, vec2i(1, 0)), raw_slope(probe, pixel, vec2i(0, 1))), own);
-        if COLORED {
-            let index = winners[pixel_index(pixel)];
-            color = mix(color, particle_color(actor_of(index), index), own);
-        }
+    let along = read_thickness(position);
+    var color = select(surface.color, mean.color, COLORED);
+    if COLORED && own > 0.0 {
+        let index = winners[pixel_index(pixel)];
+        color = mix(color, particle_color(actor_of(index), index), own);
     }
+    if PIGMENT {
+        color = vec4f(along.rgb, color.a);
+    }
+    // A z of 0 would mean no spot.
+    let smooth_z = max(z + mean.plane.x * (1.0 - own) * radius, max(job.near.x, 1e-6 * radius));
+    return Spot(vec4f(smooth_z, slope, along.a), vec4f(own, lone, saturate(2.5 * mean.air.z), inside), color);
+}
 
-    let tilt = vec2f(job.focal.x * slope.x, dot(job.focal.yz, slope)) * (1.0 / job.focal.w);
-    let normal = normalize(vec3f(tilt, -1.0 - dot(tilt, unproject(position)) * job.unfocal.w));
-    let edge = saturate(2.5 * mean.air.z);
-    let smooth_z = max(z + behind * radius, job.near.x);
-    return SurfacePoint(smooth_z, normal, slope * (per_pixel / probe.per_q), color, radius, lone, edge, cover);
+// How much deeper than z the next pixel is, or a large number if it is empty.
+fn raw_rise(pixel: vec2i, z: f32) -> f32 {
+    var key = 0u;
+    if on_raster(pixel) {
+        key = keys[pixel_index(pixel)];
+    }
+    return select(key_depth(key) - z, 0.25 * INFINITY, key == 0u);
+}
+
+// The slope of the particles' own surface along an axis, from the side that is on the same particle.
+fn raw_slope(pixel: vec2i, key: u32, axis: vec2i) -> f32 {
+    let z = key_depth(key);
+    let after = raw_rise(pixel + axis, z);
+    let before = -raw_rise(pixel - axis, z);
+    let least = select(before, after, abs(after) < abs(before));
+    let scale = pixels_per_unit(z);
+    if abs(least) > size_radius(key_size(key)) {
+        return 0.0;
+    }
+    return select(least, 0.5 * (after + before), abs(after - before) < 1.0 / scale) * scale;
 }

@@ -1,7 +1,7 @@
 // The scene behind the fluid. Each texel is tested before it is used, so nothing in front of the surface leaks in.
 
 import package::common::convert::floor_int;
-import package::common::job::{flip_depth, job, project};
+import package::common::job::{job, project};
 import package::common::samplers::linear_sampler;
 import package::common::scene::{downsample, scene_q, scene_quad, to_raster};
 import package::fluid::surface::surface;
@@ -57,11 +57,9 @@ fn read_behind(position: vec2f, window: Window) -> Taps {
 }
 
 // The scene at the end of a path from a point of the surface. If that is in the foreground, a shorter path is tried.
-fn refracted_scene(pixel: vec2i, point: vec3f, q_per_pixel: vec2f, path: vec3f) -> vec4f {
-    let window = Window(to_raster(pixel), flip_depth(point.z), q_per_pixel);
+fn refracted_scene(pixel: vec2i, window: Window, end: vec3f) -> vec4f {
     let start = vec2f(pixel) + 0.5;
-    let end = point + path;
-    var shift = project(vec3f(end.xy, max(end.z, point.z))) * f32(downsample()) - start;
+    var shift = project(end) * f32(downsample()) - start;
     // The shift eases off toward the viewport's edge, past which there is no scene.
     let room = max(select(start, vec2f(job.viewport_size) - start, shift > vec2f(0.0)) - 0.5, vec2f(1e-3));
     shift *= room * inverseSqrt(room * room + shift * shift);

@@ -1,7 +1,7 @@
 // Lights each pixel's nearest particle, once.
 
 import package::common::ellipsoid::{intersect, ray_at, to_unit_sphere};
-import package::common::job::{group_index, near_z, pixel_index};
+import package::common::job::{group_index, near_z, on_raster, pixel_index};
 import package::common::keys::key_depth;
 import package::common::lighting::{ambient_light, direct_light, light};
 import package::common::particles::{actor_of, load_particle, particle_color};
@@ -45,7 +45,7 @@ fn main(
     @builtin(local_invocation_id) thread: vec3u,
 ) {
     let pixel = listed_pixel(group_index(group, groups), thread.xy);
-    if pixel.x >= 0 {
+    if on_raster(pixel) {
         store_shaded(pixel, shade(pixel));
     }
 }

@@ -2,10 +2,10 @@
 // the scene's least z in each cell.
 
 import package::common::grid::{BASE_LEVEL, cell_index, grid_at, in_grid};
-import package::common::job::{INFINITY, job, pixel_index, q_to_z};
+import package::common::job::{INFINITY, in_bounds, job, pixel_index, q_to_z};
 import package::common::keys::{RADIUS_CODES, depth_key};
 import package::common::occlusion::CLOSED;
-import package::common::scene::{DOWNSAMPLED, downsample, scene_q, scene_quad};
+import package::common::scene::{DOWNSAMPLED, farthest_scene_z, scene_quad};
 import package::common::tiles::tile_index;
 
 @group(0) @binding(11) var<storage, read_write> occlusion: array<vec2u>;
@@ -15,7 +15,7 @@ import package::common::tiles::tile_index;
 
 const WIDTH: i32 = 1i << BASE_LEVEL;
 
-// The scene's least and greatest q in a cell.
+// The scene's least and greatest z in a cell.
 fn scene_range(corner: vec2i) -> vec2f {
     if !DOWNSAMPLED && all(corner + WIDTH <= job.size) {
         let a = scene_quad(corner);
@@ -24,15 +24,13 @@ fn scene_range(corner: vec2i) -> vec2f {
         let d = scene_quad(corner + 2);
         let low = min(min(a, b), min(c, d));
         let high = max(max(a, b), max(c, d));
-        return vec2f(min(min(low.x, low.y), min(low.z, low.w)), max(max(high.x, high.y), max(high.z, high.w)));
+        let least = min(min(low.x, low.y), min(low.z, low.w));
+        return vec2f(q_to_z(least), q_to_z(max(max(high.x, high.y), max(high.z, high.w))));
     }
-    var range = vec2f(INFINITY, -INFINITY);
-    let end = min((corner + WIDTH) * downsample(), job.viewport_size);
-    for (var y = corner.y * downsample(); y < end.y; y++) {
-        for (var x = corner.x * downsample(); x < end.x; x++) {
-            let q = scene_q(vec2i(x, y));
-            range = vec2f(min(range.x, q), max(range.y, q));
-        }
+    var range = vec2f(INFINITY, 0.0);
+    for (var i = 0; i < WIDTH * WIDTH; i++) {
+        let z = farthest_scene_z(min(corner + vec2i(i & (WIDTH - 1), i >> BASE_LEVEL), job.size - 1));
+        range = vec2f(min(range.x, z), max(range.y, z));
     }
     return range;
 }
@@ -52,10 +50,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     let corner = cell * WIDTH;
     var farthest = CLOSED;
-    if all(corner + WIDTH > job.bounds_low) && all(corner < job.bounds_high) {
+    if in_bounds(cell, WIDTH) {
         let range = scene_range(corner);
-        let scene = q_to_z(range.y);
-        scene_nearest[cell_index(grid, cell)] = q_to_z(range.x);
+        let scene = range.y;
+        scene_nearest[cell_index(grid, cell)] = range.x;
         farthest = vec2u(depth_key(scene + job.scene_margin) & ~RADIUS_CODES, depth_key(scene));
         if touched[tile_index(corner)] != 0u {
             let top = min(farthest_in_row(corner, 0), farthest_in_row(corner, 1));

@@ -1,6 +1,6 @@
 // Turns the counters into the sizes of indirect dispatches and draws. The argument says what the next splat draws.
 
-import package::common::job::{GROUPS_PER_ROW, GROUP_SIZE, argument, job};
+import package::common::job::{GROUPS_PER_ROW, GROUP_SIZE, argument};
 import package::common::queue::{Batch, CLASSES, Span, class_start, counters};
 import package::common::tiles::TILE;
 
@@ -13,7 +13,7 @@ const NO_BATCH: u32 = 2u;
 
 struct Indirect {
     splat: vec4u,
-    // A thread for each pixel of the viewport in the listed tiles.
+    // A thread for each pixel in the listed tiles.
     pixels: vec4u,
     // A thread for each cell of level 1 in the listed tiles, and for each of level 2.
     cells: array<vec4u, 2>,
@@ -57,7 +57,7 @@ fn main() {
     let tiles = atomicLoad(&counters.tiles);
     batch.tile_count = tiles;
     batch.node_count = atomicLoad(&counters.nodes);
-    indirect.pixels = fold(tiles * u32(job.downsample * job.downsample) * (TILE * TILE / GROUP_SIZE));
+    indirect.pixels = fold(tiles * (TILE * TILE / GROUP_SIZE));
     indirect.cells = array(fold(tiles), fold((tiles + 3u) / 4u));
     indirect.nodes = fold((batch.node_count + GROUP_SIZE - 1u) / GROUP_SIZE);
     indirect.quads = vec4u(6u * tiles, 1u, 0u, 0u);

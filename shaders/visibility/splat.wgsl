@@ -69,7 +69,7 @@ fn main(
         return;
     }
     if (argument & NAME_WINNERS) == 0u {
-        let last = (high - 1) >> vec2u(TILE_LEVEL);
+        let last = (high - i32(job.downsample == 1)) >> vec2u(TILE_LEVEL);
         for (var y = low.y >> TILE_LEVEL; y <= last.y; y++) {
             for (var x = (low.x >> TILE_LEVEL) + member; x <= last.x; x += team) {
                 touched[u32(y) * job.tiles.x + u32(x)] = 1u;

@@ -93,6 +93,8 @@ impl Image<'_> {
         Ok(ImageInfo {
             size: [size.width, size.height],
             sampled: texture.usage().contains(TextureUsages::TEXTURE_BINDING),
+            storable: format == F::Rgba16Float && texture.usage().contains(TextureUsages::STORAGE_BINDING),
+            copyable: texture.usage().contains(TextureUsages::COPY_SRC),
             same_as: images.iter().find(|(_, other)| *other == self).map_or(slot, |(first, _)| first),
         })
     }
@@ -113,12 +115,21 @@ impl<'a> HostViews<'a> {
         self.view(slot, TextureUsages::RENDER_ATTACHMENT)
     }
 
-    pub fn sampled(&mut self, slot: Slot) -> wgpu::TextureView {
-        self.view(slot, TextureUsages::TEXTURE_BINDING)
+    pub fn texels(&self, slot: Slot, origin: wgpu::Origin3d) -> wgpu::TexelCopyTextureInfo<'a> {
+        let Image { texture, layer, mip } = *self.image(slot);
+        wgpu::TexelCopyTextureInfo {
+            mip_level: mip,
+            origin: wgpu::Origin3d { z: layer, ..origin },
+            ..texture.as_image_copy()
+        }
     }
 
-    fn view(&mut self, slot: Slot, usage: TextureUsages) -> wgpu::TextureView {
-        let image = self.images.get(slot).expect("a plan names only images that the host gave");
+    fn image(&self, slot: Slot) -> &'a Image<'a> {
+        self.images.get(slot).expect("a plan names only images that the host gave")
+    }
+
+    pub fn view(&mut self, slot: Slot, usage: TextureUsages) -> wgpu::TextureView {
+        let image = self.image(slot);
         let cube = slot == Slot::Environment;
         let depth_only = usage == TextureUsages::TEXTURE_BINDING && image.texture.format().has_depth_aspect();
         let create = || {

@@ -16,10 +16,10 @@ use self::readback::Readback;
 pub(crate) use self::readback::Report;
 use self::resources::{Bindings, Store};
 use self::staging::Staging;
-use crate::Images;
 use crate::error::{Result, ensure};
 use crate::plan::{Call, Draw, Groups, Need, Plan, Slot, Step, Target};
 use crate::shaders::Resource;
+use crate::{Images, Viewport};
 
 /// One view's memory.
 #[derive(Default)]
@@ -141,6 +141,7 @@ impl Executor {
                             Some(range.end - range.start),
                         );
                     }
+                    Step::Copy(slot, resource) => recorder.copy(encoder, *slot, *resource),
                     Step::Dispatch(..) => recorder.dispatch(encoder, pass.name, steps),
                     Step::Draw(call, draw) => recorder.draw(encoder, pass.name, call, draw),
                 }
@@ -158,6 +159,14 @@ struct Recorder<'a> {
 }
 
 impl Recorder<'_> {
+    fn copy(&self, encoder: &mut wgpu::CommandEncoder, slot: Slot, resource: Resource) {
+        let Viewport { x, y, width, height } = self.bindings.plan.viewport;
+        let origin = wgpu::Origin3d { x, y, z: 0 };
+        let target = wgpu::TexelCopyTextureInfo { origin, ..self.bindings.image(resource).texture().as_image_copy() };
+        let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
+        encoder.copy_texture_to_texture(self.bindings.host.texels(slot, origin), target, size);
+    }
+
     fn dispatch(&mut self, encoder: &mut wgpu::CommandEncoder, label: &str, steps: &[Step]) {
         let mut pass =
             encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(label), ..Default::default() });

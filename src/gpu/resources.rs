@@ -147,7 +147,9 @@ impl Store {
         };
         let allocation = match capacity {
             Need::Image(format, size) => image(format, size, TextureUsages::STORAGE_BINDING),
-            Need::Attachment(format, size) => image(format, size, TextureUsages::RENDER_ATTACHMENT),
+            Need::Attachment(format, size) => {
+                image(format, size, TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_DST)
+            }
             _ => Allocation::Buffer(device.create_buffer(&wgpu::BufferDescriptor {
                 label: Some(&label),
                 size: memory_bytes(capacity).max(LEAST_BUFFER),
@@ -211,7 +213,10 @@ impl<'a> Bindings<'a> {
             let group = self.create_group(shader, pipelines);
             // Hosts destroy their images and drivers reuse the handles, so a group that may hold one is not kept.
             let may_be_host = |binding: &Binding| {
-                matches!(binding.resource, Resource::ColorSource | Resource::DepthSource | Resource::Environment)
+                matches!(
+                    binding.resource,
+                    Resource::ColorSource | Resource::ColorTarget | Resource::DepthSource | Resource::Environment
+                )
             };
             self.groups.groups.insert(shader.id, (group, !shader.bindings.iter().any(may_be_host)));
         }
@@ -221,7 +226,13 @@ impl<'a> Bindings<'a> {
     fn create_group(&mut self, shader: &Shader, pipelines: &Pipelines) -> wgpu::BindGroup {
         let host_view =
             |binding: &Binding| match self.plan.needs.iter().find(|(resource, _)| *resource == binding.resource) {
-                Some(&(_, Need::Host(slot))) => Some(self.host.sampled(slot)),
+                Some(&(_, Need::Host(slot))) => Some(self.host.view(
+                    slot,
+                    match binding.access {
+                        Access::Store(_) => TextureUsages::STORAGE_BINDING,
+                        _ => TextureUsages::TEXTURE_BINDING,
+                    },
+                )),
                 _ => None,
             };
         let host_views: Vec<_> = shader.bindings.iter().map(host_view).collect();

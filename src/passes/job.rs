@@ -43,6 +43,8 @@ pub(super) struct Job {
     radius_bits: f64,
     /// Drawn radii, in pixels.
     pub drawn_pixels: Span,
+    /// The drawn radius of the smallest particles that are not strays, in pixels, where they are farthest.
+    pub finest_detail: f64,
     /// Every length that chooses a level, in pixels.
     size_pixels: Span,
     /// The sum of every particle's spacing.
@@ -74,6 +76,7 @@ impl Job {
             drawn_radius: Span::EMPTY,
             radius_bits: 0.0,
             drawn_pixels: Span::EMPTY,
+            finest_detail: f64::INFINITY,
             size_pixels: Span::EMPTY,
             total_spacing: 0.0,
             greatest_spacing: 0.0,
@@ -122,6 +125,8 @@ impl Job {
         self.depth.include(depth.least.max(near), depth.greatest);
         self.drawn_radius.include(least * radius_scale, greatest * radius_scale);
         self.drawn_pixels.include(least * radius_scale * farthest, greatest * radius_scale * nearest);
+        let small = least.max(0.5 * f64::from(packed.typical_radius) * scale).min(f64::from(packed.thinnest) * scale);
+        self.finest_detail = self.finest_detail.min(small * radius_scale * farthest);
         self.size_pixels.include(least * radius_scale.min(4.0) * farthest, reach.max(2.0 * greatest) * nearest);
         self.radius_bits +=
             (f64::from(packed.typical_radius) * scale * radius_scale).log2() * packed.centres.len() as f64;
@@ -138,6 +143,7 @@ impl Job {
     pub fn switches(&self, picture: &Picture) -> Switches {
         Switches::ANISOTROPIC.when(self.anisotropic)
             | Switches::SCENE_DEPTH.when(picture.targets.depth_source.is_some())
+            | Switches::ONE_ACTOR.when(self.members.len() == 1)
             | Switches::DOWNSAMPLED.when(self.downsample > 1)
     }
 
@@ -164,11 +170,12 @@ impl Job {
             viewport_origin: [viewport.x as i32, viewport.y as i32],
             viewport_size: [viewport.width as i32, viewport.height as i32],
             level_starts: bytemuck::cast(self.pyramid.starts),
-            tiles: self.pyramid.level_size(TILE_LEVEL).into(),
+            tiles: (((size - u32::from(self.downsample == 1)) >> TILE_LEVEL) + 1).into(),
             downsample: self.downsample as i32,
             near_depth: lens.reversed.into(),
             near: lens.near().map(|z| z.max(0.0) as f32),
             z_offset: lens.z_offset as f32,
+            only_actor: self.members[0] as u32,
             first_chunk,
             chunk_count: residency.chunks(self.members[self.members.len() - 1]).end - first_chunk,
             finest_level: level_within(self.size_pixels.least).clamp(1, TOP_LEVEL - 1),

@@ -15,8 +15,13 @@ pub(super) struct Presentation {
 }
 
 impl Steps<'_, '_> {
+    pub fn shade(&mut self, shader: &'static Shader) {
+        self.plan.pass("shade");
+        self.run(shader, 0, Groups::Indirect(offset_of!(Indirect, pixels)));
+    }
+
     pub fn shade_and_present(&mut self, shade: &'static Shader, targets: &Targets, how: &Presentation) {
-        let tested = targets.has(Slot::DepthTarget) && (how.write_depth || !targets.reads_depth_target());
+        let tested = targets.needs_depth_test() || how.write_depth && targets.has(Slot::DepthTarget);
         let outputs = [
             (Slot::DepthOutput, shaders::SHOW_DEPTH, true),
             (Slot::NormalOutput, shaders::SHOW_NORMAL, true),
@@ -34,8 +39,7 @@ impl Steps<'_, '_> {
             self.plan.need(resource, Need::Image(format, if kept { size } else { [1, 1] }));
             self.switches |= switch.when(kept);
         }
-        self.plan.pass("shade");
-        self.run(shade, 0, Groups::Indirect(offset_of!(Indirect, pixels)));
+        self.shade(shade);
 
         self.plan.pass("present");
         let shader = if tested { &shaders::PRESENT_TESTED } else { &shaders::PRESENT_UNTESTED };

@@ -1,7 +1,7 @@
 //! Checks the host's images against each other, and settles what is read from which.
 
 use crate::error::{Result, ensure};
-use crate::plan::{ImageInfo, Need, Plan, Slot};
+use crate::plan::{Format, ImageInfo, Need, Plan, Slot, Step};
 use crate::shaders::Resource;
 use crate::{Frame, Images, Limits, Viewport};
 
@@ -85,9 +85,38 @@ impl Targets {
     }
 
     /// Whether shaders see the depth target as it is, so that a hardware test would add nothing.
-    pub fn reads_depth_target(&self) -> bool {
+    fn reads_depth_target(&self) -> bool {
         let source = self.depth_source.and_then(|slot| self.images.get(slot));
         source.is_some_and(|image| image.same_as == Slot::DepthTarget)
+    }
+
+    pub fn has_outputs(&self) -> bool {
+        [Slot::DepthOutput, Slot::NormalOutput, Slot::ThicknessOutput].into_iter().any(|slot| self.has(slot))
+    }
+
+    /// Whether a draw that writes no depth needs the hardware's test.
+    pub fn needs_depth_test(&self) -> bool {
+        self.has(Slot::DepthTarget) && !self.reads_depth_target()
+    }
+
+    fn reads_color_target(&self) -> bool {
+        self.color_source.and_then(|slot| self.images.get(slot)).is_some_and(|image| image.same_as == Slot::ColorTarget)
+    }
+
+    /// Whether a shader that reads the scene's colour can write the target itself, which saves drawing its results.
+    pub fn allows_direct_writes(&self) -> bool {
+        let writable = |target: ImageInfo| target.storable && (target.copyable || !self.reads_color_target());
+        self.images.color_target.is_some_and(writable) && !self.has_outputs() && !self.needs_depth_test()
+    }
+
+    /// Lets the next shader write the colour target, and keeps a copy of the scene for it if that is the same image.
+    pub fn open_for_direct_writes(&self, plan: &mut Plan) {
+        plan.need(Resource::ColorTarget, Need::Host(Slot::ColorTarget));
+        if let Some(target) = self.images.color_target.filter(|_| self.reads_color_target()) {
+            plan.pass("copy");
+            plan.need(Resource::ColorSource, Need::Attachment(Format::Rgba16Float, target.size));
+            plan.push(Step::Copy(Slot::ColorTarget, Resource::ColorSource));
+        }
     }
 
     pub fn declare(&self, plan: &mut Plan) {

@@ -8,7 +8,7 @@ use std::mem::offset_of;
 
 use super::grid::{Pyramid, folded};
 use crate::plan::{Call, Groups, Plan, Step};
-use crate::shaders::{self, BASE_LEVEL, Batch, Counters, Indirect, Resource, Shader, Switches, TILE_LEVEL};
+use crate::shaders::{self, BASE_LEVEL, Batch, Counters, Indirect, Resource, Shader, Switches};
 
 /// Adds one job's steps to a plan.
 pub(super) struct Steps<'p, 'a> {
@@ -38,7 +38,7 @@ impl Steps<'_, '_> {
     }
 
     fn begin(&mut self, particles: u32) {
-        let tiles = self.pyramid.level_size(TILE_LEVEL).element_product();
+        let tiles = self.job.tiles[0] * self.job.tiles[1];
         self.plan.constants(Resource::Job, &[self.job]);
         self.plan.pass("clear");
         self.plan.cleared::<Counters>(Resource::Counters, 0..1);
@@ -64,6 +64,10 @@ impl Steps<'_, '_> {
 
     fn build_occlusion(&mut self) {
         self.plan.pass("occlusion");
+        if self.switches.has(Switches::DOWNSAMPLED) {
+            self.plan.buffer::<f32>(Resource::SceneFarthest, self.pyramid.size.element_product());
+            self.run(&shaders::VISIBILITY_SHRINK, 0, self.pyramid.over_level(0));
+        }
         self.plan.buffer::<[u32; 2]>(Resource::Occlusion, self.pyramid.cells(BASE_LEVEL..=BASE_LEVEL).end);
         self.plan.buffer::<[u32; 2]>(Resource::Dilated, self.pyramid.cells(BASE_LEVEL..=BASE_LEVEL).end);
         self.plan.buffer::<f32>(Resource::SceneNearest, self.pyramid.cells(BASE_LEVEL..=BASE_LEVEL).end);
@@ -83,7 +87,7 @@ impl Steps<'_, '_> {
     }
 
     fn list_tiles(&mut self) {
-        self.run(&shaders::VISIBILITY_LIST, 0, self.pyramid.over_level(TILE_LEVEL));
+        self.run(&shaders::VISIBILITY_LIST, 0, Groups::Direct(self.job.tiles.map(|tiles| tiles.div_ceil(8))));
         self.prepare(shaders::WHOLE_QUEUE);
     }
 

@@ -92,7 +92,8 @@ pub struct FluidLook {
     pub blend: Blend,
     /// Default: surface.
     pub color_mixing: ColorMixing,
-    /// Finds the surface at a fraction of the picture's size; shading stays at full size. 1, the default, 2 or 4.
+    /// Finds the surface at a fraction of the picture's size; outlines and shading stay at full size. 1, 2 or 4, or
+    /// the default, 0, for the greatest of those that the particles' size on screen allows.
     pub surface_downsample: u32,
     /// Coarsens the grids that thickness is summed on. 1, the default, 2 or 4.
     pub thickness_downsample: u32,
@@ -121,7 +122,7 @@ impl Default for FluidLook {
             refractive_index: 1.333,
             blend: Blend::Refract,
             color_mixing: ColorMixing::Surface,
-            surface_downsample: 1,
+            surface_downsample: 0,
             thickness_downsample: 1,
             refraction_downsample: 1,
             write_depth: false,
@@ -143,11 +144,13 @@ impl FluidLook {
         check_not_negative("look.absorption", &self.absorption)?;
         check_not_negative("look.scattering", &[self.scattering])?;
         check_not_negative("look.absorption_distance", &[self.absorption_distance])?;
-        for (name, factor) in [
-            ("surface", self.surface_downsample),
-            ("thickness", self.thickness_downsample),
-            ("refraction", self.refraction_downsample),
-        ] {
+        let factor = self.surface_downsample;
+        ensure!(
+            [0, 1, 2, 4].contains(&factor),
+            InvalidArgument,
+            "look.surface_downsample is {factor}; give 1, 2 or 4, or 0 to choose by size"
+        );
+        for (name, factor) in [("thickness", self.thickness_downsample), ("refraction", self.refraction_downsample)] {
             ensure!([1, 2, 4].contains(&factor), InvalidArgument, "look.{name}_downsample is {factor}; give 1, 2 or 4");
         }
         Ok(())

@@ -31,6 +31,8 @@ pub(crate) struct Packed {
     pub high: Vec4,
     /// The longest semi-axis or radius.
     pub reach: f32,
+    /// The least of the ellipsoids' middle semi-axes, which is how wide most views see them; infinite for spheres.
+    pub thinnest: f32,
     /// About the geometric mean of the radii, which a few stray particles hardly move.
     pub typical_radius: f32,
     pub radius_sum: f64,
@@ -47,7 +49,7 @@ impl Packed {
         reset(&mut self.centres, pushed)?;
         reset(&mut self.shapes, if particles.anisotropy.is_some() { pushed } else { 0 })?;
         reset(&mut self.colors, if particles.colors.is_some() { pushed } else { 0 })?;
-        self.reach = 0.0;
+        (self.reach, self.thinnest) = (0.0, f32::INFINITY);
         match particles.active {
             Some(active) => self.extend(particles, active.iter().map(|&index| index as usize)),
             None => self.extend(particles, 0..particles.count),
@@ -108,6 +110,8 @@ impl Packed {
             }
             if let Some((orientation, lengths)) = shape {
                 self.reach = self.reach.max(lengths.max_element());
+                self.thinnest =
+                    self.thinnest.min(lengths.element_sum() - lengths.max_element() - lengths.min_element());
                 self.shapes.push(pack_shape(orientation, lengths));
             }
         }

@@ -56,6 +56,10 @@ captured! {
     b"vkCmdCopyBufferToImage" cmd_copy_buffer_to_image(
         source: vk::Buffer, target: vk::Image, layout: vk::ImageLayout, count: u32, regions: *const vk::BufferImageCopy
     ) [regions: count];
+    b"vkCmdCopyImage" cmd_copy_image(
+        source: vk::Image, source_layout: vk::ImageLayout, target: vk::Image, target_layout: vk::ImageLayout,
+        count: u32, regions: *const vk::ImageCopy
+    ) [regions: count];
     b"vkCmdResetQueryPool" cmd_reset_query_pool(pool: vk::QueryPool, first: u32, count: u32);
     b"vkCmdWriteTimestamp" cmd_write_timestamp(stage: vk::PipelineStageFlags, pool: vk::QueryPool, query: u32);
     b"vkCmdCopyQueryPoolResults" cmd_copy_query_pool_results(

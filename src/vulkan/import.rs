@@ -164,6 +164,16 @@ impl Import {
         if drawn {
             (usage, uses) = (usage | TextureUsages::RENDER_ATTACHMENT, uses | attached.0);
         }
+        if drawn && format == Format::Rgba16Float {
+            for (flag, more_usage, more_uses) in [
+                (Usage::STORAGE, TextureUsages::STORAGE_BINDING, TextureUses::STORAGE_WRITE_ONLY),
+                (Usage::TRANSFER_SRC, TextureUsages::COPY_SRC, TextureUses::COPY_SRC),
+            ] {
+                if host.usage.contains(flag) {
+                    (usage, uses) = (usage | more_usage, uses | more_uses);
+                }
+            }
+        }
         let (first, last) = (if sampled { read } else { attached }, if drawn { attached } else { read });
 
         let size = wgpu::Extent3d {

@@ -69,8 +69,8 @@ impl Link {
             "vulkan.queue_family_index is {}; give a family with graphics and compute",
             host.queue_family_index
         );
-        // SAFETY: the name ends with a zero, and the device is live.
         let has_labels = || {
+            // SAFETY: the name ends with a zero, and the device is live.
             unsafe { instance.get_device_proc_addr(host.device, c"vkCmdBeginDebugUtilsLabelEXT".as_ptr()) }.is_some()
         };
         ensure!(

@@ -13,6 +13,9 @@ use crate::shaders::{BASE_LEVEL, CELLS_PER_DEVIATION, FluidBlock, Resource, Surf
 /// The default distance for absorption, in particle radii.
 const ABSORPTION_RADII: f64 = 60.0;
 
+/// By default the surface is found on the smallest raster where the drawn radius is this many pixels.
+const LEAST_RADIUS: f64 = 1.25;
+
 /// The settings that all looks of a job must agree on.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Shared {
@@ -43,6 +46,8 @@ impl Shared {
 pub(in crate::passes) struct Fluid {
     pub job: Job,
     pub(super) shared: Shared,
+    /// Whether it is shaded straight into the colour target. A plan's fluids all are, or none.
+    pub(super) direct: bool,
 }
 
 /// The view's fluid jobs, farthest first.
@@ -65,9 +70,18 @@ pub(in crate::passes) fn jobs(picture: &Picture) -> Result<Vec<Fluid>> {
         crate::plan::SAMPLED_USAGE
     );
 
+    let direct = targets.allows_direct_writes()
+        && groups.iter().all(|group| group.blend == Blend::Refract && !group.write_depth);
     let fluid = |shared: Shared| {
-        let job = Job::new(picture, shared.surface_downsample, |look| Shared::of(look) == Some(shared))?;
-        Some(Fluid { job, shared })
+        let job_at = |downsample| Job::new(picture, downsample, |look| Shared::of(look) == Some(shared));
+        let mut job = job_at(shared.surface_downsample.max(1))?;
+        if shared.surface_downsample == 0
+            && let Some(factor) =
+                [4, 2].into_iter().find(|&factor| job.finest_detail >= LEAST_RADIUS * f64::from(factor))
+        {
+            job = job_at(factor)?;
+        }
+        Some(Fluid { job, shared, direct })
     };
     let mut fluids: Vec<_> = groups.into_iter().filter_map(fluid).collect();
     let middle = |fluid: &Fluid| fluid.job.depth.least + fluid.job.depth.greatest;

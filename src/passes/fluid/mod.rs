@@ -18,17 +18,25 @@ impl Fluid {
         let (mut steps, surface) = self.begin(plan, picture, residency);
         // Each particle leaves its volume on a grid as it is culled.
         steps.find_nearest(self.job.particles, culling);
-        if steps.switches.has(Switches::COLORED | Switches::MANY_LOOKS) {
+        if steps.switches.has(Switches::COLORED | Switches::MANY_LOOKS | Switches::DOWNSAMPLED) {
             steps.name_winners(culling);
         }
         sum_thickness(&mut steps);
         if steps.switches.has(Switches::SMOOTH) {
             smooth(&mut steps, &surface);
         }
+        if steps.switches.has(Switches::DOWNSAMPLED) {
+            resolve(&mut steps);
+        }
         if steps.switches.has(Switches::MASKED) {
             mark_unhidden(&mut steps, picture);
         }
-        steps.shade_and_present(&shaders::FLUID_SHADE, &picture.targets, &self.presentation());
+        if self.direct {
+            picture.targets.open_for_direct_writes(steps.plan);
+            steps.shade(&shaders::FLUID_SHADE);
+        } else {
+            steps.shade_and_present(&shaders::FLUID_SHADE, &picture.targets, &self.presentation());
+        }
     }
 
     fn begin<'p, 'a>(
@@ -47,6 +55,7 @@ impl Fluid {
         let blind = targets.depth_source.is_none() && targets.has(Slot::DepthTarget);
         let switches = self.job.switches(picture)
             | Switches::FLUID
+            | Switches::DIRECT.when(self.direct)
             | Switches::MANY_LOOKS.when(many_looks)
             | Switches::COLORED.when(color.is_none())
             | Switches::PIGMENT.when(color.is_none() && shared.color_mixing == ColorMixing::Multiply)
@@ -99,6 +108,16 @@ fn smooth(steps: &mut Steps, surface: &SurfaceBlock) {
     steps.plan.pass("fit");
     steps.prepare(shaders::NO_BATCH);
     steps.run(&shaders::FLUID_FIT, 0, Groups::Indirect(offset_of!(Indirect, nodes)));
+}
+
+fn resolve(steps: &mut Steps) {
+    let pixels = steps.pyramid.size.element_product();
+    steps.plan.pass("resolve");
+    steps.plan.buffer::<[u32; 4]>(Resource::Spots, pixels);
+    if steps.switches.has(Switches::COLORED) {
+        steps.plan.buffer::<[u32; 2]>(Resource::SpotColors, pixels);
+    }
+    steps.run(&shaders::FLUID_RESOLVE, 0, Groups::Indirect(offset_of!(Indirect, pixels)));
 }
 
 /// Where the scene's depth cannot be read, a hardware test tells refraction which pixels are foreground.

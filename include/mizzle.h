@@ -423,7 +423,7 @@ typedef struct MizzleFluidLook {
   float transparency;
   // How strongly red, green and blue are absorbed: `exp(-absorption)` is left after `absorption_distance`.
   float absorption[3];
-  // How strongly the fluid scatters light, over the same distance. 0 is crystal clear; default 0.3.
+  // How strongly the fluid scatters light, over the same distance. 0 is crystal clear; default 0.5.
   float scattering;
   // The distance for `absorption` and `scattering`, in world units. The default, 0, means 60 particle radii.
   float absorption_distance;
@@ -435,7 +435,8 @@ typedef struct MizzleFluidLook {
   MizzleBlend blend;
   // Default: surface.
   MizzleColorMixing color_mixing;
-  // Finds the surface at a fraction of the picture's size; shading stays at full size. 1, the default, 2 or 4.
+  // Finds the surface at a fraction of the picture's size; outlines and shading stay at full size. 1, 2 or 4, or
+  // the default, 0, for the greatest of those that the particles' size on screen allows.
   uint32_t surface_downsample;
   // Coarsens the grids that thickness is summed on. 1, the default, 2 or 4.
   uint32_t thickness_downsample;

@@ -7,13 +7,13 @@
 
 enum { MIP_COUNT = 9, SIDE = 1 << (MIP_COUNT - 1), HARMONICS_SIDE = 16 };
 
-/* Water shows by what it reflects, so the low sky behind the particles is dark and the clouds above are bright. */
-static const Vector SUN_DIRECTION = {-0.74, 0.56, -0.36};
-static const Vector SUN_COLOR = {1.15, 0.98, 0.74};
-static const Vector ZENITH = {0.04, 0.17, 0.48};
-static const Vector LOW_SKY = {0.008, 0.040, 0.125};
-static const Vector HORIZON = {0.020, 0.066, 0.16};
-static const Vector GROUND = {0.56, 0.54, 0.51}; /* the floor of stage.frag, averaged */
+/* Water shows by what it reflects, so the low sky is dark and the clouds above are bright. */
+static const Vector SUN_DIRECTION = {-0.30, 0.62, -0.72};
+static const Vector SUN_COLOR = {1.25, 1.10, 0.88};
+static const Vector ZENITH = {0.05, 0.18, 0.55};
+static const Vector LOW_SKY = {0.012, 0.06, 0.19};
+static const Vector HORIZON = {0.05, 0.12, 0.25};
+static const Vector GROUND = {0.33, 0.27, 0.20}; /* the floor of stage.frag, averaged */
 
 static double smooth_step(double low, double high, double value) {
     double share = clamp((value - low) / (high - low), 0, 1);
@@ -49,15 +49,15 @@ static Vector radiance(Vector direction) {
     double height = direction.y;
     if (height <= 0) return mix(HORIZON, GROUND, smooth_step(0.02, 0.25, -height));
 
-    Vector clear = mix(mix(LOW_SKY, ZENITH, height), HORIZON, exp(-12 * height));
+    Vector clear = mix(mix(LOW_SKY, ZENITH, height), HORIZON, exp(-16 * height));
     double from_sun = 1 - dot(direction, normalize(SUN_DIRECTION));
-    Vector aureole = scale(SUN_COLOR, 18 * exp(-110 * from_sun));
+    Vector aureole = scale(SUN_COLOR, 14 * exp(-260 * from_sun));
 
     /* A layer of cloud that curves down to the horizon: bright at its edges, grey where it is thick. */
     double stretch = 2.2 / (height + 0.22);
     double density = cloud_density(direction.x * stretch + 4, direction.z * stretch + 9);
     Vector cloud = mix((Vector){1, 0.97, 0.92}, (Vector){0.55, 0.58, 0.66}, smooth_step(0.64, 0.85, density));
-    cloud = mix(scale(HORIZON, 1.8), scale(cloud, 4.5), pow(smooth_step(0.08, 0.5, height), 2));
+    cloud = mix(scale(HORIZON, 2.5), scale(cloud, 6), pow(smooth_step(0.05, 0.6, height), 2));
     cloud = mix(cloud, scale(cloud, 0.15), smooth_step(0.5, 0.8, height));
     double cover = pow(smooth_step(0.48, 0.70, density), 2) * smooth_step(0, 0.1, height);
     return add(mix(clear, cloud, cover), aureole);

@@ -20,10 +20,12 @@ import package::common::tiles::batch;
 @group(0) @binding(28) var<storage, read_write> node_colors: array<vec2u>;
 
 // The kernel is (1 - d²)² out to this many deviations.
-const REACH: f32 = 3.2;
+const REACH: f32 = 3.05;
 const WIDEST_REACH: f32 = 5.5;
 // A slope that needs no other evidence of being one surface.
 const GENTLE_SLOPE: f32 = 1.1;
+// Of nine cells.
+const LEAST_SUPPORT: f32 = 6.3;
 const ATTEMPTS: i32 = 2;
 // In drawn radii.
 const SETTLED: f32 = 0.7;
@@ -82,22 +84,53 @@ fn slope_toward(site: Site, anchor: vec2f, offset: vec2i) -> f32 {
 }
 
 // A steep surface rises on one side and falls on the other. A droplet has the fluid behind it on both.
-fn limited_slope(site: Site, anchor: vec2f, axis: vec2i) -> f32 {
-    let after = slope_toward(site, anchor, axis);
-    let before = -slope_toward(site, anchor, -axis);
+fn limited_slope(before: f32, after: f32) -> f32 {
     let least = select(before, after, abs(after) < abs(before));
     let continuous = sign(after) == sign(before) && abs(after + before) < 6.0 * abs(least) && abs(least) < 20.0;
     return select(select(0.0, 0.4 * least, abs(least) < GENTLE_SLOPE), least, continuous);
 }
 
+fn neighbour(n: i32) -> vec2i {
+    let row = (n * 11) >> 5u;
+    return vec2i(n - 3 * row, row) - 1;
+}
+
+// A first slope. Where the two sides disagree, one may be a droplet: the side that most neighbours bear out wins.
+fn rough_slope(site: Site, anchor: vec2f) -> vec2f {
+    let after = vec2f(slope_toward(site, anchor, vec2i(1, 0)), slope_toward(site, anchor, vec2i(0, 1)));
+    let before = -vec2f(slope_toward(site, anchor, vec2i(-1, 0)), slope_toward(site, anchor, vec2i(0, -1)));
+    let limited = vec2f(limited_slope(before.x, after.x), limited_slope(before.y, after.y));
+    let own = 2u * cell_index(site.grid, site.cell) + 1u;
+    let in_front = samples[own].y != 0u && unpack_sample(samples[own]).q > site.q;
+    if in_front || all(abs(after - before) < vec2f(0.7)) {
+        return limited;
+    }
+    let x = clamp(vec4f(before.x, after.x, before.x, after.x), vec4f(-50.0), vec4f(50.0));
+    let y = clamp(vec4f(before.yy, after.yy), vec4f(-50.0), vec4f(50.0));
+    let across = max(inverseSqrt(1.0 + x * x + y * y), vec4f(0.55));
+    var support = vec4f(0.0);
+    for (var n = 0; n < 9; n++) {
+        let first = 2u * cell_index(site.grid, site.cell + neighbour(n));
+        var best = vec4f(0.0);
+        for (var index = first; index < first + 2u && samples[index].y != 0u; index++) {
+            let point = load_point(site, neighbour(n), index).xyz - vec3f(anchor, 0.0);
+            let away = (point.z - x * point.x - y * point.y) * across;
+            best = max(best, 1.0 - away * away);
+        }
+        support += best;
+    }
+    let most = max(max(support.x, support.y), max(support.z, support.w));
+    let chosen = vec4f(support == vec4f(most));
+    return select(limited, vec2f(dot(x, chosen), dot(y, chosen)) / dot(chosen, chosen), most > LEAST_SUPPORT);
+}
+
 // A first plane, from the nearest cells alone. It decides which samples are the node's own surface.
 fn rough_plane(site: Site, anchor: vec2f) -> vec3f {
-    let slope = vec2f(limited_slope(site, anchor, vec2i(1, 0)), limited_slope(site, anchor, vec2i(0, 1)));
+    let slope = rough_slope(site, anchor);
     let across = tolerance(slope, site.per_cell);
     var moments = Moments();
-    for (var i = 0; i < 9; i++) {
-        let row = (i * 11) >> 5u;
-        let offset = vec2i(i - 3 * row, row) - 1;
+    for (var n = 0; n < 9; n++) {
+        let offset = neighbour(n);
         let first = 2u * cell_index(site.grid, site.cell + offset);
         for (var index = first; index < first + 2u && samples[index].y != 0u; index++) {
             let point = load_point(site, offset, index);

@@ -9,6 +9,8 @@ override CUBE_MAP: bool;
 
 // In drawn radii.
 const TRAPPED_PATH: f32 = 12.0;
+const FROTH_PATH: f32 = 5.0;
+// The part of the light through an edge that comes from the sky.
 const LENS_SHARE: f32 = 0.8;
 
 // FluidLook's settings, with absorption and scattering for one world unit.
@@ -36,6 +38,8 @@ struct Point {
     drawn_radius: f32,
     // From 0 inside a body of fluid to 1 at its edge.
     edge: f32,
+    // Added to the look's, where the normal turns too fast for the pixels to follow.
+    roughness: f32,
 }
 
 fn surroundings(direction: vec3f, roughness: f32) -> vec3f {
@@ -75,11 +79,15 @@ fn optics_of(look: FluidBlock, point: Point) -> Optics {
     let to_eye = point.to_eye;
     let color = point.color;
     let depth = point.thickness;
+    let roughness = min(look.roughness + point.roughness, 1.0);
     let bare = (look.refractive_index - 1.0) / (look.refractive_index + 1.0);
     let head_on = mix(vec3f(bare * bare), min(color, vec3f(1.0)), look.metalness);
-    let mirrored = fresnel(head_on, 1.0 - look.roughness, dot(normal, to_eye)) * look.reflection;
-    let reflected = mirrored * surroundings(reflect(-to_eye, normal), look.roughness)
-        + highlight(normal, to_eye, look.roughness, head_on);
+    let front = fresnel(head_on, 1.0 - look.roughness, dot(normal, to_eye));
+    // A thin sheet mirrors on both its faces.
+    let sheet = look.transparency * (1.0 - look.metalness) * saturate(1.5 - depth / (4.0 * point.drawn_radius));
+    let mirrored = (front + sheet * front * (1.0 - front) / (1.0 + front)) * look.reflection;
+    let reflected = mirrored * surroundings(reflect(-to_eye, normal), roughness)
+        + highlight(normal, to_eye, roughness, head_on);
 
     // A particle's colour is reached within about its own depth, so the thinnest edges stay clear.
     let tint = mix(min(color, vec3f(1.0)), vec3f(1.0), exp(-2.0 * depth / point.drawn_radius));
@@ -92,7 +100,9 @@ fn optics_of(look: FluidBlock, point: Point) -> Optics {
     let wrapped = light.color * (0.5 + 0.3 * dot(normal, light.direction));
     // Light scatters many times, so even thin fluid glows in the colour of deep fluid.
     let albedo = look.scattering / max(extinction, vec3f(1e-30));
-    let scattered = (1.0 - max(clear.r, max(clear.g, clear.b))) * albedo * (ambient + wrapped);
+    // Spray is full of air, and scatters white.
+    let froth = min(look.scattering * point.edge * FROTH_PATH * point.drawn_radius, 0.4);
+    let scattered = ((1.0 - max(clear.r, max(clear.g, clear.b))) * albedo + froth * clear) * (ambient + wrapped);
     let body = color * mix(ambient + direct_light(normal), scattered, look.transparency);
     let entering = (1.0 - mirrored) * (1.0 - look.metalness);
     var optics = Optics(reflected + entering * body, entering * look.transparency * clear * tint);
@@ -101,7 +111,7 @@ fn optics_of(look: FluidBlock, point: Point) -> Optics {
     let lens = point.edge * smoothstep(0.02, 0.5, slant) * min(look.refraction, 1.0) * LENS_SHARE;
     if lens > 0.0 {
         let bent = refract(-to_eye, normal, 1.0 / look.refractive_index);
-        optics.added += lens * optics.passed * surroundings(reflect(to_eye, bent), look.roughness);
+        optics.added += lens * optics.passed * surroundings(reflect(to_eye, bent), roughness);
         optics.passed *= 1.0 - lens;
     }
     return optics;

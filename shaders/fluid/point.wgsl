@@ -106,8 +106,7 @@ fn blend_level(probe: Probe, level: u32) -> Blend {
 
 // The mean colour along the ray, and the thickness along z.
 fn read_thickness(position: vec2f) -> vec4f {
-    let level = BASE_LEVEL + job.thickness_bias;
-    let texel = clamp(position * power_of_two(-i32(level)), vec2f(0.5), vec2f(level_size(level)) - 0.5);
+    let texel = clamp(position * power_of_two(-i32(BASE_LEVEL)), vec2f(0.5), vec2f(level_size(BASE_LEVEL)) - 0.5);
     let value = textureSampleLevel(thickness, linear_sampler, texel / vec2f(textureDimensions(thickness)), 0.0);
     return vec4f(value.rgb, value.a * job.typical_radius);
 }

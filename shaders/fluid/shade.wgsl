@@ -91,7 +91,8 @@ fn shade(pixel: vec2i, spot: Spot, radius: f32, look: FluidBlock, scene: f32) ->
     }
 
     let color = select(surface.color, spot.color, COLORED);
-    let point = Point(light.to_world * normal, light.to_world * -ray, color.rgb, thickness, radius, spot.edge.z);
+    let blur = spot.edge.z * min(2.5 / (radius * scale_to_pixels * f32(downsample())), 0.5);
+    let point = Point(light.to_world * normal, light.to_world * -ray, color.rgb, thickness, radius, spot.edge.z, blur);
     let bent = mix(ray, refract(ray, normal, 1.0 / look.refractive_index), look.refraction);
     let end = view_point(position, z) + bent * min(thickness + ONWARD_PATH * radius, to_scene);
     let window = Window(position, flip_depth(z), slope * (q_per_unit(z) / scale_to_pixels));

@@ -26,7 +26,7 @@ struct SurfaceBlock {
 @group(0) @binding(23) var<uniform> surface: SurfaceBlock;
 
 // A level serves blurs whose deviation times this is from one to two cells.
-const CELLS_PER_DEVIATION: f32 = 1.55;
+const CELLS_PER_DEVIATION: f32 = 1.5;
 // The last part of each level's range fades into the next level.
 const LEVEL_FADE: f32 = 0.15;
 

@@ -20,7 +20,7 @@ fn is_touched(x: u32, y: u32) -> bool {
 fn is_needed(centre: vec2f, cell: f32) -> bool {
     let low = min(vec2u(floor_int(max(centre - cell, vec2f(0.0)))) / TILE, job.tiles - 1u);
     let high = min(vec2u(floor_int(centre + cell - 0.5)) / TILE, job.tiles - 1u);
-    return cell >= f32(TILE) || is_touched(low.x, low.y) || is_touched(high.x, low.y) || is_touched(low.x, high.y)
+    return is_touched(low.x, low.y) || is_touched(high.x, low.y) || is_touched(low.x, high.y)
         || is_touched(high.x, high.y);
 }
 
@@ -43,7 +43,7 @@ fn load_row(first: u32, weights: vec4f) -> vec4f {
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let image = grid_at(BASE_LEVEL + job.thickness_bias);
+    let image = grid_at(BASE_LEVEL);
     let centre = (vec2f(id.xy) + 0.5) * image.cell;
     if !in_grid(image, vec2i(id.xy)) || !is_needed(centre, image.cell) {
         return;

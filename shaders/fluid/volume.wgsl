@@ -2,7 +2,7 @@
 // wide as the particle. thickness.wgsl sums the levels.
 
 import package::common::convert::floor_int;
-import package::common::grid::{BASE_LEVEL, BORDER, cell_index, cell_under, grid_at, job_level, level_within};
+import package::common::grid::{BORDER, cell_index, cell_under, grid_at, job_level, level_within};
 import package::common::job::{job, pixels_per_unit, project};
 import package::common::keys::key_depth;
 import package::common::occlusion::dilated;
@@ -16,7 +16,7 @@ const DARKEST_ABSORBANCE: f32 = 8.0;
 @group(0) @binding(21) var<storage, read_write> pigment: array<atomic<u32>>;
 
 fn volume_level(level: u32) -> u32 {
-    return min(job_level(max(level, BASE_LEVEL) + job.thickness_bias), job.coarsest_level - 1u);
+    return min(job_level(level + job.thickness_bias), job.coarsest_level - 1u);
 }
 
 fn round_down(counts: vec4f) -> vec4u {

@@ -156,7 +156,7 @@ impl Job {
             [self.pixels[0] - 1.0, self.pixels[1] + 2.0].map(|at| at.clamp(DVec2::ZERO, size.as_dvec2()).as_ivec2());
         let first_chunk = residency.chunks(self.members[0]).start;
         // Volume is tested against the scene one level above its own.
-        let coarsest_level = (level_within(self.size_pixels.greatest) + 1).max(BASE_LEVEL) + thickness_bias + 1;
+        let coarsest_level = (level_within(self.size_pixels.greatest) + 1 + thickness_bias).max(BASE_LEVEL) + 1;
         let typical = (self.radius_bits / f64::from(self.particles)).exp2();
         let octaves = (self.drawn_radius.greatest / typical).max(typical / self.drawn_radius.least).log2();
         shaders::Job {

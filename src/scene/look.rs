@@ -80,7 +80,7 @@ pub struct FluidLook {
     pub transparency: f32,
     /// How strongly red, green and blue are absorbed: `exp(-absorption)` is left after `absorption_distance`.
     pub absorption: [f32; 3],
-    /// How strongly the fluid scatters light, over the same distance. 0 is crystal clear; default 0.3.
+    /// How strongly the fluid scatters light, over the same distance. 0 is crystal clear; default 0.5.
     pub scattering: f32,
     /// The distance for `absorption` and `scattering`, in world units. The default, 0, means 60 particle radii.
     pub absorption_distance: f32,
@@ -115,8 +115,8 @@ impl Default for FluidLook {
             ambient: 1.0,
             reflection: 1.0,
             transparency: 1.0,
-            absorption: [3.6, 1.15, 0.62],
-            scattering: 0.3,
+            absorption: [4.2, 1.0, 0.55],
+            scattering: 0.5,
             absorption_distance: 0.0,
             refraction: 1.0,
             refractive_index: 1.333,

@@ -398,10 +398,10 @@ fn the_cutoff_removes_thin_fluid_alone() {
 #[test]
 fn downsampling_changes_the_picture_only_a_little() {
     on_both(|host| {
-        let body = host.add(water(), &jittered(&slab(20.0)), RADIUS);
+        let body = host.add(FluidLook { surface_downsample: 1, ..water() }, &jittered(&slab(20.0)), RADIUS);
         let canvas = Canvas::new(host, Lens::new(255, 253)).scene(mural);
         let full = canvas.shoot(|_| ());
-        for factors in [[2, 1, 1], [4, 1, 1], [1, 2, 1], [1, 4, 1], [1, 1, 2], [1, 1, 4], [4, 4, 4]] {
+        for factors in [[0, 1, 1], [2, 1, 1], [4, 1, 1], [1, 2, 1], [1, 4, 1], [1, 1, 2], [1, 1, 4], [4, 4, 4]] {
             let [surface_downsample, thickness_downsample, refraction_downsample] = factors;
             host.restyle(
                 body,

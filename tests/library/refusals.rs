@@ -149,7 +149,7 @@ const BAD_FLUIDS: &[(&str, Edit<FluidLook>)] = &[
     ("absorption_distance", |look| look.absorption_distance = -1.0),
     ("refraction", |look| look.refraction = 4.1),
     ("refractive_index", |look| look.refractive_index = 0.9),
-    ("surface_downsample", |look| look.surface_downsample = 0),
+    ("surface_downsample", |look| look.surface_downsample = 3),
     ("thickness_downsample", |look| look.thickness_downsample = 3),
     ("refraction_downsample", |look| look.refraction_downsample = 8),
 ];

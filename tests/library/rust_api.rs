@@ -27,12 +27,7 @@ fn texture(device: &wgpu::Device, format: wgpu::TextureFormat, copies: wgpu::Tex
 
 /// Draws over a background, after a refused call and a dropped encoder.
 fn draw(lens: Lens, background: &Picture<Vec4>) -> Picture<Vec4> {
-    // Mesa 22 crashes on a label that ends in another command buffer than it began in, which Vulkan allows.
-    let flags = wgpu::InstanceFlags::DISCARD_HAL_LABELS;
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
-        flags,
-        ..wgpu::InstanceDescriptor::new_without_display_handle()
-    });
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
     let adapter = pollster::block_on(instance.request_adapter(&Default::default())).expect("no wgpu adapter");
     let (device, queue) = pollster::block_on(adapter.request_device(&Renderer::device_descriptor(&adapter))).unwrap();
     let copies = wgpu::TextureUsages::COPY_SRC | wgpu::TextureUsages::COPY_DST;

@@ -115,8 +115,9 @@ fn a_droplet_bends_no_normal_of_the_fluid_behind_it() {
             host.clear();
             let body = host.add(water(), &sheet, RADIUS);
             let clean = host.shoot(lens);
-            // The gap is the air between the droplet's drawn surface and the slab's, in spacings.
-            for gap in [1.0, 2.0, 4.0, 20.0] {
+            // The gap is the air between the droplet's drawn surface and the slab's, in spacings. Below two, the
+            // blur begins to join them.
+            for gap in [2.0, 3.0, 4.0, 20.0] {
                 let height = 0.15 - 0.5 * SPACING + 2.0 * drawn + gap * SPACING;
                 let centre = dvec3(0.013, 0.021, -3.0 + height / tilt.to_radians().cos());
                 ok(host.push(body, &arrays(&[&sheet[..], &[point(centre)]].concat(), RADIUS)));

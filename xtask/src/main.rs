@@ -26,7 +26,7 @@ Usage: cargo xtask TASK
 On Debian and Ubuntu, each task first installs the packages that it lacks.";
 
 /// A camera that sees in profile the wave of `assets/dambreak_wave.ply`.
-const DEMO_CAMERA: [&str; 6] = ["--eye", "1.25,1.05,3.7", "--target", "0.5,0.72,0", "--fov", "40"];
+const DEMO_CAMERA: [&str; 6] = ["--eye", "-0.9,1.35,3.2", "--target", "0.55,0.75,0", "--fov", "42"];
 
 /// The checkout, and a shell whose working directory is its root.
 pub struct Project {

@@ -9,7 +9,7 @@ layout(binding = 0) uniform samplerCube sky;
 
 const int SPHERE_COUNT = 3, PROP_COUNT = 6, NO_PROP = -1;
 const float TILE = 0.11;
-const vec3 FLOOR_BOUNCE = vec3(0.70, 0.66, 0.58);
+const vec3 FLOOR_BOUNCE = vec3(0.40, 0.37, 0.32);
 
 struct Prop {
     Shape shape;
@@ -78,8 +78,8 @@ vec3 floor_albedo(vec2 place, vec2 footprint) {
     from += 0.5 * GROUT;
     to += 0.5 * GROUT;
     vec2 grout = ((floor(to) - floor(from)) * GROUT + min(fract(to), GROUT) - min(fract(from), GROUT)) / width;
-    vec3 tile = mix(vec3(0.62, 0.635, 0.61), vec3(0.38, 0.395, 0.385), 0.5 + 0.5 * square_wave.x * square_wave.y);
-    return mix(vec3(0.22, 0.20, 0.17), tile, (1.0 - grout.x) * (1.0 - grout.y));
+    vec3 tile = mix(vec3(0.33, 0.27, 0.20), vec3(0.235, 0.19, 0.14), 0.5 + 0.5 * square_wave.x * square_wave.y);
+    return mix(vec3(0.07, 0.055, 0.04), tile, (1.0 - grout.x) * (1.0 - grout.y));
 }
 
 vec3 shade_floor(Ray ray, float travelled) {

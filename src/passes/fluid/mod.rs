@@ -84,10 +84,9 @@ impl Fluid {
 }
 
 fn sum_thickness(steps: &mut Steps) {
-    let level = BASE_LEVEL + steps.job.thickness_bias;
     steps.plan.pass("thickness");
-    steps.plan.need(Resource::Thickness, Need::Image(Format::Rgba16Float, steps.pyramid.level_size(level).into()));
-    steps.run(&shaders::FLUID_THICKNESS, 0, steps.pyramid.over_level(level));
+    steps.plan.need(Resource::Thickness, Need::Image(Format::Rgba16Float, steps.pyramid.level_size(BASE_LEVEL).into()));
+    steps.run(&shaders::FLUID_THICKNESS, 0, steps.pyramid.over_level(BASE_LEVEL));
 }
 
 fn smooth(steps: &mut Steps, surface: &SurfaceBlock) {

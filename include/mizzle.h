@@ -21,11 +21,17 @@
 // The most passes that statistics name.
 #define MIZZLE_MAX_PASSES 32
 
+// The most textures that a record call lends.
+#define MIZZLE_MAX_LENT_TEXTURES 256
+
 // The most particles in a scene, over all its actors.
 #define MIZZLE_MAX_PARTICLES 8000000
 
 // The most actors in a scene.
 #define MIZZLE_MAX_ACTORS 4096
+
+// The greatest width or height of uploaded pixels.
+#define MIZZLE_MAX_TEXTURE_SIZE 4096
 
 // The outcome of a call. After any but success, `mizzle_last_error` tells the cause and the cure.
 enum MizzleResult
@@ -119,8 +125,29 @@ typedef uint32_t MizzleImpostorShape;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What a texture's four bytes a pixel mean.
+enum MizzlePixelKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // sRGB-encoded colour with straight alpha. Transparent pixels lend no colour to the mips.
+  MIZZLE_PIXEL_KIND_COLOR = 0,
+  // sRGB-encoded colour that is already multiplied by alpha.
+  MIZZLE_PIXEL_KIND_PREMULTIPLIED = 1,
+  // Four linear values, as in a normal map.
+  MIZZLE_PIXEL_KIND_DATA = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum MizzlePixelKind MizzlePixelKind;
+#else
+typedef uint32_t MizzlePixelKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // The role of one of the host's images.
-typedef struct Slot Slot;
+typedef struct MizzleSlot MizzleSlot;
 
 // The host's Vulkan device. Version 1.1 with no optional feature is enough.
 typedef struct MizzleVulkan {
@@ -221,12 +248,19 @@ typedef struct MizzleActor {
   uint64_t id;
 } MizzleActor;
 
+// A handle to a lens. Zero is no lens.
+typedef struct MizzleLens {
+  uint64_t id;
+} MizzleLens;
+
 // A view's lasting settings.
 typedef struct MizzleViewDesc {
   // The size of this struct, set with its defaults.
   uint32_t size;
   // The view draws the actors whose layers share a bit with this. Default: all bits.
   uint32_t layer_mask;
+  // The lens whose rain the screen stage draws. Default: none.
+  struct MizzleLens lens;
   // Whether hidden particles are left out. It changes the time, not the picture. Default true.
   bool culling;
   // Whether each pass is timed on the GPU, for the view's statistics. Default false.
@@ -267,14 +301,16 @@ typedef struct MizzleViewStats {
   struct MizzlePassStats passes[MIZZLE_MAX_PASSES];
 } MizzleViewStats;
 
-// The stages to record. They run in the order of these fields. Default: opaque and transparent.
+// The stages to record. They run in the order of these fields. Default: all but the shadow.
 typedef struct MizzleStages {
   // Every actor as exact ellipsoids, into the depth target alone: for a light's view.
   bool shadow;
   // Impostors.
   bool opaque;
-  // Fluid.
+  // Fluid and soft particles.
   bool transparent;
+  // Rain on the view's lens.
+  bool screen;
 } MizzleStages;
 
 // The pixels that a view reads and writes, the same in each of its images. All zeros means the whole target.
@@ -349,7 +385,7 @@ typedef struct MizzleImage {
   uint32_t layer;
   // The mip level. Default 0.
   uint32_t mip;
-  // The number of mips to read, for the environment alone. Default 1.
+  // The number of mips to read, for the environment and textures. Default 1.
   uint32_t mip_count;
   // Samples a pixel. Only 1, the default, is supported.
   uint32_t samples;
@@ -358,6 +394,19 @@ typedef struct MizzleImage {
   // The layout to leave it in. The default, VK_IMAGE_LAYOUT_UNDEFINED, means the entry layout.
   VkImageLayout exit_layout;
 } MizzleImage;
+
+// A handle to a texture. Zero is no texture.
+typedef struct MizzleTexture {
+  uint64_t id;
+} MizzleTexture;
+
+// The image of a texture from `mizzle_texture_create_lent`, for one record call.
+typedef struct MizzleLentTexture {
+  // The handle that looks and lenses name.
+  struct MizzleTexture texture;
+  // Needs VK_IMAGE_USAGE_SAMPLED_BIT. Start from a copy of an image in a record descriptor's defaults.
+  struct MizzleImage image;
+} MizzleLentTexture;
 
 // One picture, or some stages of it, to record.
 typedef struct MizzleRecordDesc {
@@ -399,6 +448,14 @@ typedef struct MizzleRecordDesc {
   struct MizzleImage normal_output;
   // Takes the fluid's thickness along the ray, in world units.
   struct MizzleImage thickness_output;
+  // Takes the particles' smoothed or own colour and alpha, unlit.
+  struct MizzleImage color_output;
+  // Takes the rain's offset, right and up in picture heights, and its coverage, where there is rain.
+  struct MizzleImage rain_output;
+  // The images of the lent textures that the picture needs.
+  const struct MizzleLentTexture *textures;
+  // The number of entries in `textures`.
+  uint32_t texture_count;
 } MizzleRecordDesc;
 
 // A smooth liquid surface, drawn in the transparent stage. The defaults are water.
@@ -478,6 +535,22 @@ typedef struct MizzleActorDesc {
   float color[4];
 } MizzleActorDesc;
 
+// Pixels to upload: red, green, blue and alpha bytes, with the top row first.
+typedef struct MizzleTextureDesc {
+  // The size of this struct, set with its defaults.
+  uint32_t size;
+  // What the bytes mean. Default: colour.
+  MizzlePixelKind kind;
+  // In pixels.
+  uint32_t width;
+  // In pixels.
+  uint32_t height;
+  // Copied before the call returns.
+  const void *pixels;
+  // The bytes from one row to the next. The default, 0, means tightly packed.
+  size_t row_stride;
+} MizzleTextureDesc;
+
 
 
 
@@ -536,7 +609,7 @@ MizzleResult mizzle_view_stats(struct MizzleContext context,
                                struct MizzleViewStats *stats,
                                size_t size);
 
-// Fills `desc` with its defaults: the opaque and transparent stages over the whole target, in daylight, no images.
+// Fills `desc` with its defaults: all stages but the shadow, over the whole target, in daylight, no images.
 MizzleResult mizzle_record_desc_init(struct MizzleRecordDesc *desc, size_t size);
 
 // Records a view into the host's command buffer, with barriers against all of the host's earlier and later commands.
@@ -598,6 +671,20 @@ MizzleResult mizzle_actor_destroy(struct MizzleContext context, struct MizzleAct
 
 // Freezes all actors and looks. A frame draws the last commit before its first record call, in every stage and view.
 MizzleResult mizzle_commit(struct MizzleContext context);
+
+// Fills `desc` with its defaults: colour, with no pixels.
+MizzleResult mizzle_texture_desc_init(struct MizzleTextureDesc *desc, size_t size);
+
+// Adds a texture of these pixels, and makes its mips.
+MizzleResult mizzle_texture_create(struct MizzleContext context,
+                                   const struct MizzleTextureDesc *desc,
+                                   struct MizzleTexture *texture);
+
+// Adds a texture that is an image of the host's. Each record call that draws with it lends the image in `textures`.
+MizzleResult mizzle_texture_create_lent(struct MizzleContext context, struct MizzleTexture *texture);
+
+// Removes a texture. It is refused while a look or a lens has that texture.
+MizzleResult mizzle_texture_destroy(struct MizzleContext context, struct MizzleTexture texture);
 
 #ifdef __cplusplus
 }  // extern "C"

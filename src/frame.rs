@@ -5,6 +5,7 @@ use glam::{Mat4, Vec3};
 
 use crate::error::{Result, check_finite, check_not_negative, ensure};
 use crate::plan::Slot;
+use crate::{Lens, Texture};
 
 /// A view's lasting settings.
 #[repr(C)]
@@ -14,6 +15,8 @@ pub struct ViewDesc {
     pub size: u32,
     /// The view draws the actors whose layers share a bit with this. Default: all bits.
     pub layer_mask: u32,
+    /// The lens whose rain the screen stage draws. Default: none.
+    pub lens: Lens,
     /// Whether hidden particles are left out. It changes the time, not the picture. Default true.
     pub culling: bool,
     /// Whether each pass is timed on the GPU, for the view's statistics. Default false.
@@ -22,7 +25,13 @@ pub struct ViewDesc {
 
 impl Default for ViewDesc {
     fn default() -> Self {
-        Self { size: size_of::<Self>() as u32, layer_mask: u32::MAX, culling: true, timing: false }
+        Self {
+            size: size_of::<Self>() as u32,
+            layer_mask: u32::MAX,
+            lens: Lens::default(),
+            culling: true,
+            timing: false,
+        }
     }
 }
 
@@ -143,7 +152,7 @@ pub struct Viewport {
     pub height: u32,
 }
 
-/// The stages to record. They run in the order of these fields. Default: opaque and transparent.
+/// The stages to record. They run in the order of these fields. Default: all but the shadow.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, CheckedBitPattern)]
 pub struct Stages {
@@ -151,24 +160,29 @@ pub struct Stages {
     pub shadow: bool,
     /// Impostors.
     pub opaque: bool,
-    /// Fluid.
+    /// Fluid and soft particles.
     pub transparent: bool,
+    /// Rain on the view's lens.
+    pub screen: bool,
 }
 
 impl Default for Stages {
     fn default() -> Self {
-        Self { shadow: false, opaque: true, transparent: true }
+        Self { shadow: false, opaque: true, transparent: true, screen: true }
     }
 }
 
 impl Stages {
     pub(crate) fn bits(self) -> u8 {
-        u8::from(self.shadow) | u8::from(self.opaque) << 1 | u8::from(self.transparent) << 2
+        u8::from(self.shadow)
+            | u8::from(self.opaque) << 1
+            | u8::from(self.transparent) << 2
+            | u8::from(self.screen) << 3
     }
 }
 
 /// The host's images for one picture. Each is optional, and a source may be the same image as its target.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Images<T> {
     /// Takes the picture.
     pub color_target: Option<T>,
@@ -186,6 +200,12 @@ pub struct Images<T> {
     pub normal_output: Option<T>,
     /// Takes the fluid's thickness along the ray, in world units, where there is a surface.
     pub thickness_output: Option<T>,
+    /// Takes the particles' smoothed or own colour and alpha, unlit, where there is a surface.
+    pub color_output: Option<T>,
+    /// Takes the rain's offset, right and up in picture heights, and its coverage, where there is rain.
+    pub rain_output: Option<T>,
+    /// The images of the lent textures that the picture needs, each with all its mips from `mip`.
+    pub textures: Vec<(Texture, T)>,
 }
 
 impl<T> Default for Images<T> {
@@ -205,6 +225,9 @@ impl<T> Images<T> {
             depth_output: image(Slot::DepthOutput),
             normal_output: image(Slot::NormalOutput),
             thickness_output: image(Slot::ThicknessOutput),
+            color_output: image(Slot::ColorOutput),
+            rain_output: image(Slot::RainOutput),
+            textures: Vec::new(),
         }
     }
 
@@ -218,11 +241,17 @@ impl<T> Images<T> {
             Slot::DepthOutput => self.depth_output.as_ref(),
             Slot::NormalOutput => self.normal_output.as_ref(),
             Slot::ThicknessOutput => self.thickness_output.as_ref(),
+            Slot::ColorOutput => self.color_output.as_ref(),
+            Slot::RainOutput => self.rain_output.as_ref(),
+            Slot::Texture(index) => self.textures.get(index).map(|(_, image)| image),
         }
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (Slot, &T)> {
-        Slot::ALL.into_iter().filter_map(|slot| Some((slot, self.get(slot)?)))
+        Slot::FIXED
+            .into_iter()
+            .chain((0..self.textures.len()).map(Slot::Texture))
+            .filter_map(|slot| Some((slot, self.get(slot)?)))
     }
 
     pub(crate) fn try_map<'a, U>(&'a self, mut convert: impl FnMut(Slot, &'a T) -> Result<U>) -> Result<Images<U>> {
@@ -231,12 +260,18 @@ impl<T> Images<T> {
             let image = self.get(slot).filter(|_| status.is_ok())?;
             convert(slot, image).map_err(|error| status = Err(error)).ok()
         });
-        status.map(|()| images)
+        status?;
+        let lent = self
+            .textures
+            .iter()
+            .enumerate()
+            .map(|(index, (texture, image))| Ok((*texture, convert(Slot::Texture(index), image)?)));
+        Ok(Images { textures: lent.collect::<Result<_>>()?, ..images })
     }
 }
 
 /// One picture to record.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Frame<T> {
     /// Where the picture is seen from.
     pub camera: Camera,
@@ -251,7 +286,7 @@ pub struct Frame<T> {
 }
 
 impl<T> Frame<T> {
-    /// The opaque and transparent stages over the whole target, in daylight.
+    /// All stages but the shadow, over the whole target, in daylight.
     pub fn new(camera: Camera, images: Images<T>) -> Self {
         Self { camera, lighting: Lighting::default(), viewport: Viewport::default(), stages: Stages::default(), images }
     }

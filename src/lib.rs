@@ -29,8 +29,10 @@ pub mod capi;
 mod error;
 mod frame;
 mod gpu;
+mod mesh;
 mod passes;
 pub mod plan;
+mod rain;
 mod renderer;
 mod scene;
 pub mod shaders;
@@ -40,9 +42,8 @@ mod vulkan;
 pub use error::{Error, Result};
 pub use frame::{Camera, Frame, Images, Lighting, Stages, ViewDesc, Viewport};
 pub use gpu::Image;
+pub use mesh::*;
+pub use rain::*;
 pub use renderer::{Limits, PassTime, Renderer, Stats, View};
-pub use scene::{
-    Actor, ActorDesc, Anisotropy, Blend, ColorMixing, Colors, FluidLook, ImpostorLook, ImpostorShape, Look, LookDesc,
-    MAX_ACTORS, MAX_PARTICLES, Particles, Scene, Snapshot, Strided,
-};
+pub use scene::*;
 pub use wgpu;

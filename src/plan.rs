@@ -6,10 +6,12 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::Arc;
 
 use bytemuck::Pod;
 
 use crate::Viewport;
+pub use crate::scene::{Mip, MipChain};
 use crate::shaders::{Resource, Shader, Switches};
 
 /// The role of one of the host's images.
@@ -24,11 +26,15 @@ pub enum Slot {
     DepthOutput,
     NormalOutput,
     ThicknessOutput,
+    ColorOutput,
+    RainOutput,
+    /// An index into `textures`.
+    Texture(usize),
 }
 
 impl Slot {
-    /// Every slot.
-    pub const ALL: [Self; 8] = [
+    /// Every slot but the textures.
+    pub const FIXED: [Self; 10] = [
         Self::ColorTarget,
         Self::DepthTarget,
         Self::ColorSource,
@@ -37,6 +43,8 @@ impl Slot {
         Self::DepthOutput,
         Self::NormalOutput,
         Self::ThicknessOutput,
+        Self::ColorOutput,
+        Self::RainOutput,
     ];
 
     /// The field's name, for messages.
@@ -50,12 +58,20 @@ impl Slot {
             Self::DepthOutput => "depth_output",
             Self::NormalOutput => "normal_output",
             Self::ThicknessOutput => "thickness_output",
+            Self::ColorOutput => "color_output",
+            Self::RainOutput => "rain_output",
+            Self::Texture(_) => "textures",
         }
     }
 
     /// Whether the image is only read.
     pub fn is_source(self) -> bool {
-        matches!(self, Self::ColorSource | Self::DepthSource | Self::Environment)
+        matches!(self, Self::ColorSource | Self::DepthSource) || self.has_mips()
+    }
+
+    /// Whether the image is sampled with all its mips, and so has nothing to do with the viewport.
+    pub fn has_mips(self) -> bool {
+        matches!(self, Self::Environment | Self::Texture(_))
     }
 }
 
@@ -79,6 +95,7 @@ pub struct ImageInfo {
 #[allow(missing_docs)] // The names are WGSL's.
 pub enum Format {
     R8Unorm,
+    Rgba8Unorm,
     R32Float,
     Rgba16Float,
     Rgba32Float,
@@ -95,8 +112,17 @@ pub enum Need {
     Image(Format, [u32; 2]),
     /// An image of exactly this size, to draw or copy into.
     Attachment(Format, [u32; 2]),
+}
+
+/// What a name can be bound to in place of its own resource.
+#[derive(Clone, Debug)]
+pub enum Source {
     /// One of the host's images.
     Host(Slot),
+    /// Uploaded pixels, which the executor keeps for as long as the scene does.
+    Pixels(Arc<MipChain>),
+    /// The resource of another name.
+    Own(Resource),
 }
 
 /// The workgroups of a dispatch.
@@ -104,8 +130,17 @@ pub enum Need {
 pub enum Groups {
     /// Along X and Y.
     Direct([u32; 2]),
-    /// At this offset in [`Resource::Indirect`].
-    Indirect(usize),
+    /// At an offset in a buffer.
+    Indirect(Resource, usize),
+}
+
+/// The vertices of a draw.
+#[derive(Clone, Copy, Debug)]
+pub enum Vertices {
+    /// This many.
+    Direct(u32),
+    /// At an offset in a buffer.
+    Indirect(Resource, usize),
 }
 
 /// How a draw's colour joins its target's.
@@ -117,6 +152,8 @@ pub enum Blending {
     Over,
     /// The product of the colours; alpha as in `Over`.
     Multiply,
+    /// The sum.
+    Add,
 }
 
 /// A draw's use of the host's depth target. Equal depths pass.
@@ -140,8 +177,10 @@ pub enum Target {
 /// Triangles without vertex buffers or culling.
 #[derive(Clone, Copy, Debug)]
 pub struct Draw {
-    /// The offset of its vertex count in [`Resource::Indirect`].
-    pub indirect: usize,
+    /// Three for each triangle.
+    pub vertices: Vertices,
+    /// The viewport and scissor.
+    pub area: Viewport,
     /// The colour attachment.
     pub target: Option<Target>,
     /// How colour is written.
@@ -159,6 +198,13 @@ pub struct Call {
     pub argument: u32,
 }
 
+impl Call {
+    /// Keeps those of the switches that the shader has.
+    pub(crate) fn new(shader: &'static Shader, switches: Switches, argument: u32) -> Self {
+        Self { shader, switches: switches.of(shader), argument }
+    }
+}
+
 /// One command. Each sees the results of all before it.
 #[derive(Clone, Debug)]
 pub enum Step<'a> {
@@ -166,11 +212,13 @@ pub enum Step<'a> {
     Upload(Resource, u64, Cow<'a, [u8]>),
     /// Sets bytes of a buffer to zero.
     Clear(Resource, Range<u64>),
-    /// Copies the viewport of one of the host's images to the same place in an attachment of its format.
-    Copy(Slot, Resource),
+    /// Copies part of one of the host's images to the same place in an attachment of its format.
+    Copy(Slot, Resource, Viewport),
+    /// Makes a name stand for something else in the shaders of all later steps.
+    Bind(Resource, Source),
     /// Runs a compute shader.
     Dispatch(Call, Groups),
-    /// Draws within the plan's viewport.
+    /// Draws triangles.
     Draw(Call, Draw),
 }
 
@@ -190,8 +238,6 @@ pub struct Plan<'a> {
     pub needs: Vec<(Resource, Need)>,
     /// In order.
     pub passes: Vec<Pass<'a>>,
-    /// The viewport and scissor of every draw.
-    pub viewport: Viewport,
 }
 
 impl<'a> Plan<'a> {
@@ -229,6 +275,11 @@ impl<'a> Plan<'a> {
         if self.passes.last().is_none_or(|pass| pass.name != name) {
             self.passes.push(Pass { name, steps: Vec::new() });
         }
+    }
+
+    /// Runs a compute shader with those of the switches that it has.
+    pub(crate) fn dispatch(&mut self, shader: &'static Shader, switches: Switches, argument: u32, groups: Groups) {
+        self.push(Step::Dispatch(Call::new(shader, switches, argument), groups));
     }
 
     pub(crate) fn push(&mut self, step: Step<'a>) {

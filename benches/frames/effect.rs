@@ -1,6 +1,7 @@
 //! An effect is timed on several sides, Mizzle's and its baselines', which must all draw the same pixels.
 
 use crate::measure::Measurement;
+use crate::options::Options;
 use crate::report::Table;
 use crate::scene::Scene;
 use crate::{Bench, Result};
@@ -32,6 +33,8 @@ pub struct Effect {
     pub name: &'static str,
     /// Mizzle's come first, since pictures are compared with the first that runs.
     pub sides: &'static [Side],
+    /// Its rows, which the options may choose.
+    pub scenes: fn(&Options) -> Result<Vec<Scene>>,
     /// Shows that the baselines are fair.
     pub checks: fn(&[Row]) -> Option<Table>,
 }

@@ -9,8 +9,10 @@ mod library;
 mod measure;
 mod options;
 mod picture;
+mod rain;
 mod report;
 mod scene;
+mod soft;
 mod timer;
 
 use std::fs;
@@ -19,12 +21,11 @@ use std::process::ExitCode;
 use crate::effect::Effect;
 use crate::gpu::Gpu;
 use crate::options::{Options, USAGE};
-use crate::scene::Scene;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-/// Each gets its own tables, over the same scenes.
-const EFFECTS: &[Effect] = &[fluid::EFFECT];
+/// Each gets its own tables.
+const EFFECTS: &[&[Effect]] = &[&[fluid::EFFECT], soft::EFFECTS, rain::EFFECTS];
 
 /// What every side of every row shares.
 struct Bench {
@@ -43,13 +44,13 @@ fn run() -> Result<()> {
         println!("{}", report::device(&gpu.info));
         return Ok(());
     }
-    let scenes: Vec<_> = options.rows.iter().map(|row| Scene::load(row, &options)).collect::<Result<_>>()?;
     fs::create_dir_all(&options.output)?;
     let bench = Bench { options, gpu };
 
     let mut text = report::heading(&bench);
     let mut faults = Vec::new();
-    for effect in EFFECTS {
+    for effect in EFFECTS.iter().copied().flatten().filter(|effect| bench.options.times(effect.name)) {
+        let scenes = (effect.scenes)(&bench.options)?;
         let rows: Vec<_> = scenes.iter().map(|scene| effect.measure(&bench, scene)).collect::<Result<_>>()?;
         text += &report::tables(effect, &rows);
         faults.extend(rows.iter().flat_map(|row| row.faults()));

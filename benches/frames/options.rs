@@ -3,6 +3,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
+use crate::scene::Scene;
 use crate::{EFFECTS, Result};
 
 pub const USAGE: &str = "\
@@ -10,7 +11,8 @@ Usage: cargo xtask bench [OPTIONS] [FILE.ply ...]
 
   FILE.ply         adds a row; binary little-endian, with the floats x, y, z and radius
   --rows LIST      particle counts of the timing scene, dambreak, or none; default 10k,100k,1m,dambreak
-  --sides LIST     any of rust, c, unculled, classic and babylon; default all
+  --effects LIST   such as fluid or rain; default all
+  --sides LIST     such as rust, c, unculled, classic or babylon; default all
   --size WxH       default 1920x1080
   --frames N       timed frames of each side; default 15
   --print-device   names the device and its driver, and times nothing";
@@ -26,6 +28,7 @@ pub enum Source {
 
 pub struct Options {
     pub rows: Vec<Source>,
+    effects: Option<Vec<String>>,
     pub sides: Option<Vec<String>>,
     pub size: [u32; 2],
     pub frames: usize,
@@ -40,6 +43,7 @@ impl Options {
         let target = env::var_os("CARGO_TARGET_DIR").map_or(Path::new(ROOT).join("target"), PathBuf::from);
         let mut options = Self {
             rows: rows("10k,100k,1m,dambreak")?,
+            effects: None,
             sides: None,
             size: [1920, 1080],
             frames: 15,
@@ -53,6 +57,7 @@ impl Options {
             let mut value = || arguments.next().ok_or(format!("{argument} needs a value"));
             match argument.as_str() {
                 "--rows" => options.rows = rows(&value()?)?,
+                "--effects" => options.effects = Some(value()?.split(',').map(effect).collect::<Result<_>>()?),
                 "--sides" => options.sides = Some(value()?.split(',').map(side).collect::<Result<_>>()?),
                 "--size" => options.size = size(&value()?)?,
                 "--frames" => options.frames = frames(&value()?)?,
@@ -69,6 +74,15 @@ impl Options {
             return Err("--rows none leaves nothing to time; name a PLY file".into());
         }
         Ok(options)
+    }
+
+    pub fn times(&self, effect: &str) -> bool {
+        self.effects.as_ref().is_none_or(|effects| effects.iter().any(|name| name == effect))
+    }
+
+    /// The scenes that `--rows` and the files name.
+    pub fn scenes(&self) -> Result<Vec<Scene>> {
+        self.rows.iter().map(|row| Scene::load(row, self)).collect()
     }
 
     pub fn wants(&self, side: &str) -> bool {
@@ -96,7 +110,8 @@ fn row(name: &str) -> Result<Source> {
 }
 
 fn side(name: &str) -> Result<String> {
-    let known: Vec<_> = EFFECTS.iter().flat_map(|effect| effect.sides).map(|side| side.name).collect();
+    let known: Vec<_> =
+        EFFECTS.iter().copied().flatten().flat_map(|effect| effect.sides).map(|side| side.name).collect();
     if !known.contains(&name) {
         return Err(format!("--sides has '{name}'; give any of {}", known.join(", ")).into());
     }
@@ -111,4 +126,13 @@ fn size(text: &str) -> Result<[u32; 2]> {
 
 fn frames(text: &str) -> Result<usize> {
     Ok(text.parse().ok().filter(|count| *count > 0).ok_or(format!("--frames is '{text}'; give 1 or more"))?)
+}
+
+fn effect(name: &str) -> Result<String> {
+    let names: Vec<_> = EFFECTS.iter().copied().flatten().map(|effect| effect.name).collect();
+    if names.contains(&name) {
+        Ok(name.into())
+    } else {
+        Err(format!("--effects has {name}; give any of {}", names.join(", ")).into())
+    }
 }

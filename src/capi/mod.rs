@@ -6,13 +6,21 @@
 
 mod boundary;
 mod context;
+mod lens;
+mod mesh;
 mod particles;
 mod record;
 mod scene;
+mod soft;
+mod texture;
 
 pub use self::boundary::*;
 pub use self::context::*;
+pub use self::lens::*;
+pub use self::mesh::*;
 pub use self::particles::*;
 pub use self::record::*;
 pub use self::scene::*;
+pub use self::soft::*;
+pub use self::texture::*;
 pub use crate::vulkan::{HostDevice, HostImage};

@@ -78,7 +78,7 @@ impl ParticleArrays {
 
     /// # Safety
     /// Every array is as [`Self::array`] needs it, and `active` is null or holds `active_count` indices.
-    unsafe fn borrow<'a>(&self) -> Result<Particles<'a>> {
+    pub(super) unsafe fn borrow<'a>(&self) -> Result<Particles<'a>> {
         ensure!(
             self.count == 0 || !self.positions.data.is_null(),
             InvalidArgument,

@@ -6,11 +6,14 @@ use ash::vk::CommandBuffer as VkCommandBuffer;
 
 use super::boundary::{Status, c_text, init, read, read_plain, write, write_sized};
 use super::context::{Context, with_context};
+use crate::error::ensure;
 use crate::vulkan::{HostImage, Timeline};
-use crate::{Camera, Frame, Images, Lighting, Stages, View, ViewDesc, Viewport};
+use crate::{Camera, Frame, Images, Lighting, Stages, Texture, View, ViewDesc, Viewport};
 
 /// The most passes that statistics name.
 pub const MAX_PASSES: usize = 32;
+/// The most textures that a record call lends.
+pub const MAX_LENT_TEXTURES: usize = 256;
 
 /// One picture, or some stages of it, to record.
 #[repr(C)]
@@ -54,6 +57,24 @@ pub struct RecordDesc {
     pub normal_output: HostImage,
     /// Takes the fluid's thickness along the ray, in world units.
     pub thickness_output: HostImage,
+    /// Takes the particles' smoothed or own colour and alpha, unlit.
+    pub color_output: HostImage,
+    /// Takes the rain's offset, right and up in picture heights, and its coverage, where there is rain.
+    pub rain_output: HostImage,
+    /// The images of the lent textures that the picture needs.
+    pub textures: *const LentTexture,
+    /// The number of entries in `textures`.
+    pub texture_count: u32,
+}
+
+/// The image of a texture from `mizzle_texture_create_lent`, for one record call.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct LentTexture {
+    /// The handle that looks and lenses name.
+    pub texture: Texture,
+    /// Needs VK_IMAGE_USAGE_SAMPLED_BIT. Start from a copy of an image in a record descriptor's defaults.
+    pub image: HostImage,
 }
 
 impl Default for RecordDesc {
@@ -77,6 +98,10 @@ impl Default for RecordDesc {
             depth_output: none,
             normal_output: none,
             thickness_output: none,
+            color_output: none,
+            rain_output: none,
+            textures: std::ptr::null(),
+            texture_count: 0,
         }
     }
 }
@@ -100,7 +125,22 @@ impl RecordDesc {
         }
     }
 
-    fn picture(&self) -> Frame<HostImage> {
+    /// # Safety
+    /// `textures` is null or holds `texture_count` entries.
+    unsafe fn picture(&self) -> crate::Result<Frame<HostImage>> {
+        let count = self.texture_count as usize;
+        ensure!(
+            count <= MAX_LENT_TEXTURES,
+            LimitExceeded,
+            "desc.texture_count is {count}, but the limit is {MAX_LENT_TEXTURES}"
+        );
+        ensure!(
+            count == 0 || !self.textures.is_null(),
+            InvalidArgument,
+            "desc.textures is null, but texture_count is {count}"
+        );
+        // SAFETY: the index is below the count.
+        let lent = (0..count).map(|index| unsafe { self.textures.add(index).read_unaligned() });
         let images = Images {
             color_target: self.color_target.given(),
             depth_target: self.depth_target.given(),
@@ -110,8 +150,11 @@ impl RecordDesc {
             depth_output: self.depth_output.given(),
             normal_output: self.normal_output.given(),
             thickness_output: self.thickness_output.given(),
+            color_output: self.color_output.given(),
+            rain_output: self.rain_output.given(),
+            textures: lent.filter_map(|lent| Some((lent.texture, lent.image.given()?))).collect(),
         };
-        Frame { camera: self.camera, lighting: self.lighting, viewport: self.viewport, stages: self.stages, images }
+        Ok(Frame { camera: self.camera, lighting: self.lighting, viewport: self.viewport, stages: self.stages, images })
     }
 }
 
@@ -212,7 +255,7 @@ pub unsafe extern "C" fn mizzle_view_stats(context: Context, view: View, stats: 
     })
 }
 
-/// Fills `desc` with its defaults: the opaque and transparent stages over the whole target, in daylight, no images.
+/// Fills `desc` with its defaults: all stages but the shadow, over the whole target, in daylight, no images.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_record_desc_init(desc: *mut RecordDesc, size: usize) -> Status {
     // SAFETY: the host passes its own struct and its size.
@@ -231,7 +274,7 @@ pub unsafe extern "C" fn mizzle_record(context: Context, desc: *const RecordDesc
         state.with_renderer(|vulkan| {
             let committed = state.committed.lock().clone();
             // SAFETY: the host vouches for its command buffer, images and frame numbers.
-            unsafe { vulkan.record(desc.command_buffer, timeline, desc.view, committed, &desc.picture()) }
+            unsafe { vulkan.record(desc.command_buffer, timeline, desc.view, committed, &desc.picture()?) }
         })
     })
 }

@@ -16,6 +16,18 @@ const COLOR_FORMATS: &[F] = &[
     F::Rg11b10Ufloat,
     F::Rgba16Float,
 ];
+const TEXTURE_FORMATS: &[F] = &[
+    F::R8Unorm,
+    F::Rg8Unorm,
+    F::Bc1RgbaUnorm,
+    F::Bc1RgbaUnormSrgb,
+    F::Bc3RgbaUnorm,
+    F::Bc3RgbaUnormSrgb,
+    F::Bc5RgUnorm,
+    F::Bc6hRgbUfloat,
+    F::Bc7RgbaUnorm,
+    F::Bc7RgbaUnormSrgb,
+];
 const DEPTH_FORMATS: &[F] =
     &[F::Depth16Unorm, F::Depth24Plus, F::Depth24PlusStencil8, F::Depth32Float, F::Depth32FloatStencil8];
 
@@ -41,9 +53,10 @@ fn formats(slot: Slot) -> [&'static [F]; 2] {
     match slot {
         Slot::ColorTarget | Slot::ColorSource => [COLOR_FORMATS, &[]],
         Slot::Environment => [COLOR_FORMATS, &[F::Rgb9e5Ufloat, F::Bc6hRgbUfloat]],
+        Slot::Texture(_) => [COLOR_FORMATS, TEXTURE_FORMATS],
         Slot::DepthTarget => [DEPTH_FORMATS, &[]],
         Slot::DepthSource => [DEPTH_FORMATS, &[F::R32Float]],
-        Slot::NormalOutput => [&[F::Rgba16Float, F::Rgba32Float], &[]],
+        Slot::NormalOutput | Slot::ColorOutput | Slot::RainOutput => [&[F::Rgba16Float, F::Rgba32Float], &[]],
         Slot::DepthOutput | Slot::ThicknessOutput => [&[F::Rgba16Float, F::Rgba32Float], &[F::R16Float, F::R32Float]],
     }
 }
@@ -89,13 +102,20 @@ impl Image<'_> {
             InvalidArgument,
             "environment is not square; give a cube map"
         );
+        let same_as = images.iter().find(|(_, other)| *other == self).map_or(slot, |(first, _)| first);
+        ensure!(
+            !slot.has_mips() || same_as.is_source(),
+            InvalidArgument,
+            "{name} holds the same image as {}, which is written; lend a copy",
+            same_as.name()
+        );
         let size = texture.size().mip_level_size(self.mip, wgpu::TextureDimension::D2);
         Ok(ImageInfo {
             size: [size.width, size.height],
             sampled: texture.usage().contains(TextureUsages::TEXTURE_BINDING),
             storable: format == F::Rgba16Float && texture.usage().contains(TextureUsages::STORAGE_BINDING),
             copyable: texture.usage().contains(TextureUsages::COPY_SRC),
-            same_as: images.iter().find(|(_, other)| *other == self).map_or(slot, |(first, _)| first),
+            same_as,
         })
     }
 }
@@ -138,7 +158,7 @@ impl<'a> HostViews<'a> {
                 usage: Some(usage),
                 aspect: if depth_only { wgpu::TextureAspect::DepthOnly } else { wgpu::TextureAspect::All },
                 base_mip_level: image.mip,
-                mip_level_count: (!cube).then_some(1),
+                mip_level_count: (!slot.has_mips()).then_some(1),
                 base_array_layer: image.layer,
                 array_layer_count: Some(if cube { 6 } else { 1 }),
                 ..Default::default()

@@ -1,23 +1,27 @@
 //! Runs plans on a wgpu device. It knows nothing about particles.
 
+mod bindings;
 mod image;
 mod pipelines;
 mod readback;
 mod resources;
 mod staging;
+mod textures;
 
 use wgpu::Features;
 
+use self::bindings::{Bindings, GroupCache};
 use self::image::HostViews;
 pub use self::image::Image;
 pub(crate) use self::image::suits;
 use self::pipelines::{Attachments, Pipelines};
 use self::readback::Readback;
 pub(crate) use self::readback::Report;
-use self::resources::{Bindings, Store};
+use self::resources::Store;
 use self::staging::Staging;
+use self::textures::Textures;
 use crate::error::{Result, ensure};
-use crate::plan::{Call, Draw, Groups, Need, Plan, Slot, Step, Target};
+use crate::plan::{Call, Draw, Groups, Need, Plan, Slot, Step, Target, Vertices};
 use crate::shaders::Resource;
 use crate::{Images, Viewport};
 
@@ -25,7 +29,7 @@ use crate::{Images, Viewport};
 #[derive(Default)]
 pub(crate) struct Scratch {
     store: Store,
-    groups: resources::GroupCache,
+    groups: GroupCache,
     readback: Readback,
 }
 
@@ -43,6 +47,7 @@ pub(crate) struct Executor {
     device: wgpu::Device,
     pipelines: Pipelines,
     shared: Store,
+    textures: Textures,
     staging: Staging,
 }
 
@@ -69,6 +74,7 @@ impl Executor {
             device: device.clone(),
             pipelines: Pipelines::new(device),
             shared: Store::default(),
+            textures: Textures::default(),
             staging: Staging::default(),
         })
     }
@@ -78,12 +84,13 @@ impl Executor {
     }
 
     pub fn memory_bytes(&self) -> u64 {
-        self.shared.memory_bytes() + self.staging.memory_bytes()
+        self.shared.memory_bytes() + self.textures.memory_bytes() + self.staging.memory_bytes()
     }
 
     /// Drops everything whose contents or state a command buffer may have changed.
     pub fn forget(&mut self) {
         self.shared = Store::default();
+        self.textures = Textures::default();
         self.staging = Staging::default();
     }
 
@@ -108,17 +115,18 @@ impl Executor {
         scratch.store.fill_in(&self.device, plan);
         scratch.groups.refresh([self.shared.version(), scratch.store.version()]);
 
-        let mut uploads = self.staging.stage(&self.device, plan).into_iter();
-        let mut recorder = Recorder {
-            pipelines: &mut self.pipelines,
-            bindings: Bindings {
-                device: &self.device,
-                plan,
-                stores: [&self.shared, &scratch.store],
-                host: HostViews::new(images),
-                groups: &mut scratch.groups,
-            },
-        };
+        let fresh = self.textures.provide(&self.device, plan);
+        let mips = fresh.iter().flat_map(|chain| &chain.mips).map(|mip| &mip.bytes[..]);
+        let buffers =
+            plan.steps().filter_map(|step| if let Step::Upload(_, _, bytes) = step { Some(&**bytes) } else { None });
+        let mut uploads = self.staging.stage(&self.device, &mips.chain(buffers).collect::<Vec<_>>()).into_iter();
+        for chain in fresh {
+            self.textures.upload(encoder, chain, &mut uploads);
+        }
+
+        let stores = [&self.shared, &scratch.store];
+        let bindings = Bindings::new(&self.device, stores, &self.textures, HostViews::new(images), &mut scratch.groups);
+        let mut recorder = Recorder { pipelines: &mut self.pipelines, bindings };
         let mut timer = scratch.readback.timer(&self.device, timing && !plan.passes.is_empty());
         for pass in &plan.passes {
             timer.mark(encoder, pass.name);
@@ -141,7 +149,8 @@ impl Executor {
                             Some(range.end - range.start),
                         );
                     }
-                    Step::Copy(slot, resource) => recorder.copy(encoder, *slot, *resource),
+                    Step::Copy(slot, resource, area) => recorder.copy(encoder, *slot, *resource, *area),
+                    Step::Bind(resource, source) => recorder.bindings.bind(*resource, source),
                     Step::Dispatch(..) => recorder.dispatch(encoder, pass.name, steps),
                     Step::Draw(call, draw) => recorder.draw(encoder, pass.name, call, draw),
                 }
@@ -159,8 +168,8 @@ struct Recorder<'a> {
 }
 
 impl Recorder<'_> {
-    fn copy(&self, encoder: &mut wgpu::CommandEncoder, slot: Slot, resource: Resource) {
-        let Viewport { x, y, width, height } = self.bindings.plan.viewport;
+    fn copy(&self, encoder: &mut wgpu::CommandEncoder, slot: Slot, resource: Resource, area: Viewport) {
+        let Viewport { x, y, width, height } = area;
         let origin = wgpu::Origin3d { x, y, z: 0 };
         let target = wgpu::TexelCopyTextureInfo { origin, ..self.bindings.image(resource).texture().as_image_copy() };
         let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
@@ -173,14 +182,14 @@ impl Recorder<'_> {
         for step in steps {
             let Step::Dispatch(call, groups) = step else { continue };
             pass.set_pipeline(self.pipelines.compute(call));
-            pass.set_bind_group(0, self.bindings.group(call.shader, self.pipelines), &[]);
+            pass.set_bind_group(0, &self.bindings.group(call.shader, self.pipelines), &[]);
             if call.shader.takes_argument {
                 pass.set_immediates(0, &call.argument.to_ne_bytes());
             }
             match *groups {
                 Groups::Direct([x, y]) => pass.dispatch_workgroups(x, y, 1),
-                Groups::Indirect(offset) => {
-                    pass.dispatch_workgroups_indirect(self.bindings.buffer(Resource::Indirect), offset as u64)
+                Groups::Indirect(buffer, offset) => {
+                    pass.dispatch_workgroups_indirect(self.bindings.buffer(buffer), offset as u64)
                 }
             }
         }
@@ -214,14 +223,17 @@ impl Recorder<'_> {
             }),
             ..Default::default()
         });
-        let area = self.bindings.plan.viewport;
+        let area = draw.area;
         pass.set_viewport(area.x as f32, area.y as f32, area.width as f32, area.height as f32, 0.0, 1.0);
         pass.set_scissor_rect(area.x, area.y, area.width, area.height);
         pass.set_pipeline(self.pipelines.render(call, attachments));
-        pass.set_bind_group(0, self.bindings.group(call.shader, self.pipelines), &[]);
+        pass.set_bind_group(0, &self.bindings.group(call.shader, self.pipelines), &[]);
         if call.shader.takes_argument {
             pass.set_immediates(0, &call.argument.to_ne_bytes());
         }
-        pass.draw_indirect(self.bindings.buffer(Resource::Indirect), draw.indirect as u64);
+        match draw.vertices {
+            Vertices::Direct(count) => pass.draw(0..count, 0..1),
+            Vertices::Indirect(buffer, offset) => pass.draw_indirect(self.bindings.buffer(buffer), offset as u64),
+        }
     }
 }

@@ -171,6 +171,10 @@ fn binding_type(binding: &Binding) -> BindingType {
 fn blend_state(blending: Blending) -> Option<wgpu::BlendState> {
     let color = match blending {
         Blending::Replace => return None,
+        Blending::Add => {
+            let sum = BlendComponent { dst_factor: BlendFactor::One, ..BlendComponent::REPLACE };
+            return Some(wgpu::BlendState { color: sum, alpha: sum });
+        }
         Blending::Over => BlendComponent::OVER,
         Blending::Multiply => BlendComponent { src_factor: BlendFactor::Dst, ..BlendComponent::REPLACE },
     };

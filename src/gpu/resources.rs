@@ -1,20 +1,18 @@
-//! The buffers and images that plans name, and bind groups over them.
+//! The buffers and images that plans name.
 
 use rustc_hash::FxHashMap;
 use wgpu::{BufferUsages, TextureUsages};
 
-use super::image::HostViews;
-use super::pipelines::Pipelines;
 use crate::plan::{Format, Need, Plan, Step};
 use crate::scene::unique_id;
-use crate::shaders::{Access, Binding, Resource, Shader};
+use crate::shaders::{Access, Binding, Resource};
 
 /// Scratch memory is given back once this many plans in a row have needed less than half of it.
 const PATIENCE: u32 = 120;
 /// Large enough for any shader's view of a buffer that it does not use.
 const LEAST_BUFFER: u64 = 256;
 
-enum Allocation {
+pub(super) enum Allocation {
     Buffer(wgpu::Buffer),
     Image(wgpu::TextureView),
 }
@@ -36,6 +34,7 @@ pub(super) struct Store {
 pub(super) fn texture_format(format: Format) -> wgpu::TextureFormat {
     match format {
         Format::R8Unorm => wgpu::TextureFormat::R8Unorm,
+        Format::Rgba8Unorm => wgpu::TextureFormat::Rgba8Unorm,
         Format::R32Float => wgpu::TextureFormat::R32Float,
         Format::Rgba16Float => wgpu::TextureFormat::Rgba16Float,
         Format::Rgba32Float => wgpu::TextureFormat::Rgba32Float,
@@ -48,7 +47,6 @@ fn memory_bytes(need: Need) -> u64 {
         Need::Image(format, [width, height]) | Need::Attachment(format, [width, height]) => {
             u64::from(width) * u64::from(height) * u64::from(texture_format(format).block_copy_size(None).unwrap_or(0))
         }
-        Need::Host(_) => 0,
     }
 }
 
@@ -73,6 +71,10 @@ impl Store {
         self.version
     }
 
+    pub fn get(&self, resource: Resource) -> Option<&Allocation> {
+        self.entries.get(&resource).map(|entry| &entry.allocation)
+    }
+
     pub fn memory_bytes(&self) -> u64 {
         self.entries.values().map(|entry| memory_bytes(entry.capacity)).sum()
     }
@@ -89,7 +91,7 @@ impl Store {
         if self.entries.len() != held {
             self.version = unique_id();
         }
-        for &(resource, need) in needs.filter(|(_, need)| !matches!(need, Need::Host(_))) {
+        for &(resource, need) in needs {
             match self.entries.get_mut(&resource).filter(|entry| meets(entry.capacity, need)) {
                 Some(entry) if 2 * memory_bytes(need) >= memory_bytes(entry.capacity) => entry.idle = 0,
                 Some(entry) => entry.idle = entry.idle.min(PATIENCE),
@@ -163,102 +165,5 @@ impl Store {
         };
         self.entries.insert(resource, Entry { allocation, capacity, idle: 0 });
         self.version = unique_id();
-    }
-}
-
-/// A view's bind groups, by shader.
-#[derive(Default)]
-pub(super) struct GroupCache {
-    versions: [u64; 2],
-    /// Each with whether it may be used by the next plan too.
-    groups: FxHashMap<usize, (wgpu::BindGroup, bool)>,
-}
-
-impl GroupCache {
-    /// Drops the groups that no longer hold the stores' allocations.
-    pub fn refresh(&mut self, versions: [u64; 2]) {
-        if std::mem::replace(&mut self.versions, versions) != versions {
-            self.groups.clear();
-        }
-    }
-}
-
-/// Finds what one plan names.
-pub(super) struct Bindings<'a> {
-    pub device: &'a wgpu::Device,
-    pub plan: &'a Plan<'a>,
-    pub stores: [&'a Store; 2],
-    pub host: HostViews<'a>,
-    pub groups: &'a mut GroupCache,
-}
-
-impl<'a> Bindings<'a> {
-    fn find(&self, resource: Resource) -> &'a Allocation {
-        let entry = self.stores.iter().find_map(|store| store.entries.get(&resource));
-        &entry.unwrap_or_else(|| panic!("the plan did not declare {resource:?}")).allocation
-    }
-
-    pub fn buffer(&self, resource: Resource) -> &'a wgpu::Buffer {
-        let Allocation::Buffer(buffer) = self.find(resource) else { panic!("{resource:?} is not a buffer") };
-        buffer
-    }
-
-    pub fn image(&self, resource: Resource) -> &'a wgpu::TextureView {
-        let Allocation::Image(view) = self.find(resource) else { panic!("{resource:?} is not an image") };
-        view
-    }
-
-    pub fn group(&mut self, shader: &Shader, pipelines: &Pipelines) -> &wgpu::BindGroup {
-        if !self.groups.groups.contains_key(&shader.id) {
-            let group = self.create_group(shader, pipelines);
-            // Hosts destroy their images and drivers reuse the handles, so a group that may hold one is not kept.
-            let may_be_host = |binding: &Binding| {
-                matches!(
-                    binding.resource,
-                    Resource::ColorSource | Resource::ColorTarget | Resource::DepthSource | Resource::Environment
-                )
-            };
-            self.groups.groups.insert(shader.id, (group, !shader.bindings.iter().any(may_be_host)));
-        }
-        &self.groups.groups[&shader.id].0
-    }
-
-    fn create_group(&mut self, shader: &Shader, pipelines: &Pipelines) -> wgpu::BindGroup {
-        let host_view =
-            |binding: &Binding| match self.plan.needs.iter().find(|(resource, _)| *resource == binding.resource) {
-                Some(&(_, Need::Host(slot))) => Some(self.host.view(
-                    slot,
-                    match binding.access {
-                        Access::Store(_) => TextureUsages::STORAGE_BINDING,
-                        _ => TextureUsages::TEXTURE_BINDING,
-                    },
-                )),
-                _ => None,
-            };
-        let host_views: Vec<_> = shader.bindings.iter().map(host_view).collect();
-        let entries = shader.bindings.iter().zip(&host_views).map(|(binding, host_view)| wgpu::BindGroupEntry {
-            binding: binding.number,
-            resource: match (binding.access, host_view) {
-                (_, Some(view)) => wgpu::BindingResource::TextureView(view),
-                (Access::Sampler { linear }, _) => {
-                    wgpu::BindingResource::Sampler(&pipelines.samplers[usize::from(linear)])
-                }
-                (Access::Uniform | Access::Read | Access::ReadWrite, _) => {
-                    self.buffer(binding.resource).as_entire_binding()
-                }
-                _ => wgpu::BindingResource::TextureView(self.image(binding.resource)),
-            },
-        });
-        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: Some(shader.name),
-            layout: pipelines.group_layout(shader),
-            entries: &entries.collect::<Vec<_>>(),
-        })
-    }
-}
-
-impl Drop for Bindings<'_> {
-    fn drop(&mut self) {
-        self.groups.groups.retain(|_, (_, lasting)| *lasting);
     }
 }

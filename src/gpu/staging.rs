@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::resources::with_slack;
-use crate::plan::{Plan, Step};
 
 const SMALLEST: u64 = 1 << 14;
 /// A buffer takes no further upload past this size.
@@ -30,15 +29,11 @@ impl Staging {
     }
 
     /// Copies a plan's uploads into mapped memory, and gives the buffer and offset of each.
-    pub fn stage(&mut self, device: &wgpu::Device, plan: &Plan) -> Vec<(wgpu::Buffer, u64)> {
+    pub fn stage(&mut self, device: &wgpu::Device, uploads: &[&[u8]]) -> Vec<(wgpu::Buffer, u64)> {
         self.chunks.retain_mut(|chunk| {
             chunk.idle += 1;
             chunk.idle <= PATIENCE
         });
-        let uploads: Vec<&[u8]> = plan
-            .steps()
-            .filter_map(|step| if let Step::Upload(_, _, bytes) = step { Some(&**bytes) } else { None })
-            .collect();
         let mut places = Vec::with_capacity(uploads.len());
         while places.len() < uploads.len() {
             let (mut size, mut count) = (0, 0);

@@ -7,19 +7,23 @@ mod job;
 mod lens;
 mod lighting;
 mod present;
+mod rain;
 mod residency;
+mod soft;
 mod targets;
 mod visibility;
 
 use self::job::Job;
 use self::lens::Lens;
+use self::rain::Rain;
 pub(crate) use self::residency::Residency;
+use self::soft::Sprites;
 use self::targets::Targets;
-use crate::error::Result;
-use crate::plan::{ImageInfo, Plan};
+use crate::error::{Result, ensure};
+use crate::plan::{ImageInfo, Plan, Slot, Source};
 use crate::scene::{LookDesc, Snapshot};
 use crate::shaders::{Counts, Node, Resource};
-use crate::{Frame, Limits, ViewDesc};
+use crate::{Camera, Frame, Lighting, Limits, Texture, ViewDesc};
 
 /// Shaders pack a cell's coordinates in 13 bits each.
 pub(crate) const MAX_IMAGE_SIZE: u32 = 16384;
@@ -33,9 +37,26 @@ pub(crate) fn max_pixels(largest_buffer: u64) -> u32 {
 /// What all stages of one record call share.
 struct Picture<'a> {
     snapshot: &'a Snapshot,
-    view: &'a ViewDesc,
+    view: ViewDesc,
+    camera: Camera,
+    lighting: Lighting,
     targets: Targets,
     lens: Lens,
+}
+
+impl Picture<'_> {
+    /// Where a texture's pixels are, or none for no texture.
+    fn texture(&self, texture: Texture) -> Result<Option<Source>> {
+        let Some(pixels) = self.snapshot.textures.get(&texture) else { return Ok(None) };
+        let lent = self.targets.images.textures.iter().position(|(lent, _)| *lent == texture);
+        let source = pixels.clone().map(Source::Pixels).or(lent.map(|index| Source::Host(Slot::Texture(index))));
+        ensure!(
+            source.is_some(),
+            InvalidArgument,
+            "a look or lens has a lent texture that is not in textures; lend its image in every record call"
+        );
+        Ok(source)
+    }
 }
 
 /// Plans one record call. Nothing has changed if it is refused.
@@ -46,28 +67,32 @@ pub(crate) fn plan<'a>(
     limits: &Limits,
     residency: &mut Residency,
 ) -> Result<Plan<'a>> {
+    let Frame { camera, lighting, stages, .. } = *frame;
     let targets = Targets::new(frame, limits)?;
-    let lens = Lens::new(&frame.camera, targets.viewport)?;
-    frame.lighting.check()?;
-    let picture = Picture { snapshot, view, targets, lens };
+    let lens = Lens::new(&camera, targets.viewport)?;
+    lighting.check()?;
+    let picture = Picture { snapshot, view: *view, camera, lighting, targets, lens };
 
-    let stages = frame.stages;
-    let shadow = Job::new(&picture, 1, |_| stages.shadow);
+    let shadow = Job::new(&picture, 1, |look| stages.shadow && !matches!(look, LookDesc::Soft(_)));
     let opaque = Job::new(&picture, 1, |look| stages.opaque && matches!(look, LookDesc::Impostor(_)));
     let fluids = if stages.transparent { fluid::jobs(&picture)? } else { Vec::new() };
+    let sprites = if stages.transparent { Sprites::new(&picture)? } else { None };
+    let rain = if stages.screen { Rain::new(&picture)? } else { None };
 
-    let mut plan = Plan { viewport: picture.targets.viewport, ..Plan::default() };
+    let mut plan = Plan::default();
     residency.lay_out(&mut plan, snapshot);
-    let jobs: Vec<_> = shadow.iter().chain(&opaque).chain(fluids.iter().map(|fluid| &fluid.job)).collect();
-    if jobs.is_empty() {
+    let jobs = shadow.iter().chain(&opaque).chain(fluids.iter().map(|fluid| &fluid.job));
+    let actors: Vec<_> =
+        jobs.map(|job| &job.members).chain(sprites.iter().map(|sprites| &sprites.members)).flatten().copied().collect();
+    if actors.is_empty() && rain.is_none() {
         return Ok(plan);
     }
 
     plan.pass("upload");
-    residency.upload(&mut plan, snapshot, jobs.iter().flat_map(|job| job.members.iter().copied()));
-    plan.constants(Resource::Light, &[lighting::block(&frame.lighting, &picture.lens, frame.camera.pre_exposure)]);
+    residency.upload(&mut plan, snapshot, actors.into_iter());
+    plan.constants(Resource::Light, &[lighting::block(&lighting, &lens, camera.pre_exposure)]);
     plan.cleared::<Counts>(Resource::Counts, 0..1);
-    picture.targets.declare(&mut plan);
+    picture.targets.bind_sources(&mut plan);
 
     if let Some(job) = &shadow {
         impostor::cast_shadows(&mut plan, &picture, job, residency);
@@ -75,8 +100,20 @@ pub(crate) fn plan<'a>(
     if let Some(job) = &opaque {
         impostor::draw(&mut plan, &picture, job, residency);
     }
+    // Sprites are parted by the farthest fluid.
+    let mut unparted = sprites.as_ref();
     for fluid in &fluids {
-        fluid.draw(&mut plan, &picture, residency);
+        fluid.draw(&mut plan, &picture, residency, |steps| {
+            if let Some(sprites) = unparted.take() {
+                sprites.draw_behind(steps, &picture, residency);
+            }
+        });
+    }
+    if let Some(sprites) = &sprites {
+        sprites.draw(&mut plan, &picture, residency, !fluids.is_empty());
+    }
+    if let Some(rain) = &rain {
+        rain.draw(&mut plan, &picture);
     }
     Ok(plan)
 }

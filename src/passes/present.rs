@@ -4,7 +4,8 @@ use std::mem::offset_of;
 
 use super::targets::Targets;
 use super::visibility::Steps;
-use crate::plan::{Blending, Call, DepthTest, Draw, Format, Groups, Need, Slot, Step, Target};
+use crate::Viewport;
+use crate::plan::{Blending, Call, DepthTest, Draw, Format, Groups, Need, Slot, Step, Target, Vertices};
 use crate::shaders::{self, Indirect, Resource, Shader, Switches};
 
 /// How a shaded surface joins the host's images.
@@ -17,7 +18,7 @@ pub(super) struct Presentation {
 impl Steps<'_, '_> {
     pub fn shade(&mut self, shader: &'static Shader) {
         self.plan.pass("shade");
-        self.run(shader, 0, Groups::Indirect(offset_of!(Indirect, pixels)));
+        self.run(shader, 0, Groups::Indirect(Resource::Indirect, offset_of!(Indirect, pixels)));
     }
 
     pub fn shade_and_present(&mut self, shade: &'static Shader, targets: &Targets, how: &Presentation) {
@@ -45,24 +46,28 @@ impl Steps<'_, '_> {
         let shader = if tested { &shaders::PRESENT_TESTED } else { &shaders::PRESENT_UNTESTED };
         let color = targets.has(Slot::ColorTarget).then_some(Target::Host(Slot::ColorTarget));
         if color.is_some() || tested && how.write_depth {
-            let call = Call { shader, switches: Switches::default(), argument: 0 };
+            let call = Call::new(shader, Switches::default(), 0);
             self.draw_tiles(call, color, how.blending, tested.then_some(how.write_depth));
         }
         for (slot, channel) in outputs.into_iter().flatten() {
-            let call = Call { shader, switches: Switches::OUTPUT, argument: channel };
+            let call = Call::new(shader, Switches::OUTPUT, channel);
             self.draw_tiles(call, Some(Target::Host(slot)), Blending::Replace, tested.then_some(false));
         }
     }
 
     /// Draws the particles' own depth, tested against the host's.
     pub fn present_raw(&mut self, target: Option<Target>, write_depth: bool) {
-        let call = Call { shader: &shaders::PRESENT_RAW, switches: Switches::default(), argument: 0 };
+        let call = Call::new(&shaders::PRESENT_RAW, Switches::default(), 0);
         self.draw_tiles(call, target, Blending::Replace, Some(write_depth));
     }
 
     /// `write_depth` is `None` for a draw that is not tested.
     fn draw_tiles(&mut self, call: Call, target: Option<Target>, blending: Blending, write_depth: Option<bool>) {
         let depth = write_depth.map(|write| DepthTest { reversed: self.job.near_depth == 1.0, write });
-        self.plan.push(Step::Draw(call, Draw { indirect: offset_of!(Indirect, quads), target, blending, depth }));
+        let vertices = Vertices::Indirect(Resource::Indirect, offset_of!(Indirect, quads));
+        let ([x, y], [width, height]) =
+            (self.job.viewport_origin.map(i32::cast_unsigned), self.job.viewport_size.map(i32::cast_unsigned));
+        let area = Viewport { x, y, width, height };
+        self.plan.push(Step::Draw(call, Draw { vertices, area, target, blending, depth }));
     }
 }

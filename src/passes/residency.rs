@@ -70,7 +70,7 @@ impl Residency {
         snapshot: &'a Snapshot,
         actors: impl Iterator<Item = usize>,
     ) {
-        if !std::mem::replace(&mut self.table_is_current, true) {
+        if !std::mem::replace(&mut self.table_is_current, true) && self.capacity.0 > 0 {
             let owners =
                 self.places.iter().zip(0u32..).flat_map(|(place, actor)| place.chunks.clone().map(move |_| actor));
             plan.push(Step::Upload(Resource::ChunkActors, 0, owners.flat_map(u32::to_ne_bytes).collect()));

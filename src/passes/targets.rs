@@ -1,7 +1,7 @@
 //! Checks the host's images against each other, and settles what is read from which.
 
 use crate::error::{Result, ensure};
-use crate::plan::{Format, ImageInfo, Need, Plan, Slot, Step};
+use crate::plan::{Format, ImageInfo, Need, Plan, Slot, Source, Step};
 use crate::shaders::Resource;
 use crate::{Frame, Images, Limits, Viewport};
 
@@ -16,7 +16,7 @@ pub(super) struct Targets {
 
 impl Targets {
     pub fn new(frame: &Frame<ImageInfo>, limits: &Limits) -> Result<Self> {
-        let images = frame.images;
+        let images = frame.images.clone();
         let written = || images.iter().filter(|(slot, _)| !slot.is_source());
         let Some((_, first)) = written().next() else {
             return Err(crate::Error::InvalidArgument("there is nothing to draw into; give a color_target".into()));
@@ -34,7 +34,7 @@ impl Targets {
             InvalidArgument,
             "viewport is {width}x{height}; give at least one pixel, or all zeros"
         );
-        for (slot, image) in images.iter().filter(|(slot, _)| *slot != Slot::Environment) {
+        for (slot, image) in images.iter().filter(|(slot, _)| !slot.has_mips()) {
             let (name, [columns, rows], largest) = (slot.name(), image.size, limits.max_image_size);
             ensure!(
                 columns.max(rows) <= largest,
@@ -91,7 +91,9 @@ impl Targets {
     }
 
     pub fn has_outputs(&self) -> bool {
-        [Slot::DepthOutput, Slot::NormalOutput, Slot::ThicknessOutput].into_iter().any(|slot| self.has(slot))
+        [Slot::DepthOutput, Slot::NormalOutput, Slot::ThicknessOutput, Slot::ColorOutput]
+            .into_iter()
+            .any(|slot| self.has(slot))
     }
 
     /// Whether a draw that writes no depth needs the hardware's test.
@@ -99,7 +101,7 @@ impl Targets {
         self.has(Slot::DepthTarget) && !self.reads_depth_target()
     }
 
-    fn reads_color_target(&self) -> bool {
+    pub fn reads_color_target(&self) -> bool {
         self.color_source.and_then(|slot| self.images.get(slot)).is_some_and(|image| image.same_as == Slot::ColorTarget)
     }
 
@@ -111,15 +113,17 @@ impl Targets {
 
     /// Lets the next shader write the colour target, and keeps a copy of the scene for it if that is the same image.
     pub fn open_for_direct_writes(&self, plan: &mut Plan) {
-        plan.need(Resource::ColorTarget, Need::Host(Slot::ColorTarget));
+        plan.push(Step::Bind(Resource::ColorTarget, Source::Host(Slot::ColorTarget)));
         if let Some(target) = self.images.color_target.filter(|_| self.reads_color_target()) {
             plan.pass("copy");
             plan.need(Resource::ColorSource, Need::Attachment(Format::Rgba16Float, target.size));
-            plan.push(Step::Copy(Slot::ColorTarget, Resource::ColorSource));
+            plan.push(Step::Copy(Slot::ColorTarget, Resource::ColorSource, self.viewport));
+            plan.push(Step::Bind(Resource::ColorSource, Source::Own(Resource::ColorSource)));
         }
     }
 
-    pub fn declare(&self, plan: &mut Plan) {
+    /// Binds the host's own sources.
+    pub fn bind_sources(&self, plan: &mut Plan) {
         let environment = self.has(Slot::Environment).then_some(Slot::Environment);
         let sources = [
             (Resource::ColorSource, self.color_source),
@@ -128,7 +132,7 @@ impl Targets {
         ];
         for (resource, slot) in sources {
             if let Some(slot) = slot {
-                plan.need(resource, Need::Host(slot));
+                plan.push(Step::Bind(resource, Source::Host(slot)));
             }
         }
     }

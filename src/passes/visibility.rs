@@ -7,7 +7,7 @@
 use std::mem::offset_of;
 
 use super::grid::{Pyramid, folded};
-use crate::plan::{Call, Groups, Plan, Step};
+use crate::plan::{Groups, Plan};
 use crate::shaders::{self, BASE_LEVEL, Batch, Counters, Indirect, Resource, Shader, Switches};
 
 /// Adds one job's steps to a plan.
@@ -92,7 +92,11 @@ impl Steps<'_, '_> {
     }
 
     fn splat(&mut self, argument: u32) {
-        self.run(&shaders::VISIBILITY_SPLAT, argument, Groups::Indirect(offset_of!(Indirect, splat)));
+        self.run(
+            &shaders::VISIBILITY_SPLAT,
+            argument,
+            Groups::Indirect(Resource::Indirect, offset_of!(Indirect, splat)),
+        );
     }
 
     pub fn prepare(&mut self, batch: u32) {
@@ -100,6 +104,6 @@ impl Steps<'_, '_> {
     }
 
     pub fn run(&mut self, shader: &'static Shader, argument: u32, groups: Groups) {
-        self.plan.push(Step::Dispatch(Call { shader, switches: self.switches.of(shader), argument }, groups));
+        self.plan.dispatch(shader, self.switches, argument, groups);
     }
 }

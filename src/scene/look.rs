@@ -2,6 +2,7 @@
 
 use bytemuck::CheckedBitPattern;
 
+use super::{SoftLook, Texture};
 use crate::error::{Result, check_not_negative, check_range, ensure};
 
 /// The shape of an impostor.
@@ -165,6 +166,8 @@ pub enum LookDesc {
     Impostor(ImpostorLook),
     /// A fluid surface.
     Fluid(FluidLook),
+    /// Soft particles.
+    Soft(SoftLook),
 }
 
 impl LookDesc {
@@ -172,6 +175,7 @@ impl LookDesc {
         match self {
             Self::Impostor(look) => look.radius_scale,
             Self::Fluid(look) => look.radius_scale,
+            Self::Soft(look) => look.radius_scale,
         }
     }
 
@@ -180,7 +184,12 @@ impl LookDesc {
         match self {
             Self::Impostor(_) => Ok(()),
             Self::Fluid(look) => look.check(),
+            Self::Soft(look) => look.check(),
         }
+    }
+
+    pub(super) fn texture(&self) -> Texture {
+        if let Self::Soft(look) = self { look.texture } else { Texture::default() }
     }
 }
 
@@ -193,5 +202,11 @@ impl From<ImpostorLook> for LookDesc {
 impl From<FluidLook> for LookDesc {
     fn from(look: FluidLook) -> Self {
         Self::Fluid(look)
+    }
+}
+
+impl From<SoftLook> for LookDesc {
+    fn from(look: SoftLook) -> Self {
+        Self::Soft(look)
     }
 }

@@ -4,6 +4,9 @@ mod actor;
 mod look;
 mod pack;
 mod particles;
+mod soft;
+mod srgb;
+mod texture;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -16,7 +19,10 @@ pub use self::actor::ActorDesc;
 pub use self::look::{Blend, ColorMixing, FluidLook, ImpostorLook, ImpostorShape, LookDesc};
 pub(crate) use self::pack::Packed;
 pub use self::particles::{Anisotropy, Colors, Particles, Strided};
+pub use self::soft::*;
+pub use self::texture::{MAX_TEXTURE_SIZE, Mip, MipChain, PixelKind, Pixels, Texture};
 use crate::error::{Result, ensure, stale_handle};
+use crate::rain::{FrozenLenses, Lenses};
 
 /// The most particles in a scene, over all its actors.
 pub const MAX_PARTICLES: u32 = 8_000_000;
@@ -50,14 +56,20 @@ pub struct Actor {
 #[derive(Debug, Default)]
 pub struct Scene {
     state: Mutex<State>,
+    /// Its lock is taken after that of `state`, if both are.
+    pub(crate) lenses: Lenses,
 }
 
 #[derive(Debug, Default)]
 struct State {
     looks: BTreeMap<Look, LookDesc>,
     actors: BTreeMap<Actor, Entry>,
+    textures: Arc<Textures>,
     pushed: usize,
 }
+
+/// Each texture's pixels, or none if the host lends an image.
+type Textures = BTreeMap<Texture, Option<Arc<MipChain>>>;
 
 #[derive(Debug)]
 struct Entry {
@@ -71,6 +83,8 @@ struct Entry {
 #[derive(Clone, Debug, Default)]
 pub struct Snapshot {
     pub(crate) actors: Arc<[FrozenActor]>,
+    pub(crate) textures: Arc<Textures>,
+    pub(crate) lenses: FrozenLenses,
 }
 
 #[derive(Debug)]
@@ -90,8 +104,9 @@ impl Scene {
     pub fn create_look(&self, desc: impl Into<LookDesc>) -> Result<Look> {
         let desc = desc.into();
         desc.check()?;
-        let look = Look { id: unique_id() };
-        self.state.lock().looks.insert(look, desc);
+        let (mut state, look) = (self.state.lock(), Look { id: unique_id() });
+        state.check_texture("look.texture", desc.texture())?;
+        state.looks.insert(look, desc);
         Ok(look)
     }
 
@@ -99,7 +114,9 @@ impl Scene {
     pub fn update_look(&self, look: Look, desc: impl Into<LookDesc>) -> Result<()> {
         let desc = desc.into();
         desc.check()?;
-        *self.state.lock().looks.get_mut(&look).ok_or_else(|| stale_handle("look"))? = desc;
+        let mut state = self.state.lock();
+        state.check_texture("look.texture", desc.texture())?;
+        *state.looks.get_mut(&look).ok_or_else(|| stale_handle("look"))? = desc;
         Ok(())
     }
 
@@ -113,6 +130,39 @@ impl Scene {
             "look is used by {users} actor(s); destroy them or change their look first"
         );
         state.looks.remove(&look).map(drop).ok_or_else(|| stale_handle("look"))
+    }
+
+    /// Adds a texture of these pixels, and makes its mips.
+    pub fn create_texture(&self, pixels: &Pixels) -> Result<Texture> {
+        Ok(self.add_texture(Some(Arc::new(MipChain::new(pixels)?))))
+    }
+
+    /// Adds a texture that is an image of the host's, which each frame lends in [`Images::textures`](crate::Images).
+    pub fn create_lent_texture(&self) -> Texture {
+        self.add_texture(None)
+    }
+
+    fn add_texture(&self, pixels: Option<Arc<MipChain>>) -> Texture {
+        let texture = Texture { id: unique_id() };
+        Arc::make_mut(&mut self.state.lock().textures).insert(texture, pixels);
+        texture
+    }
+
+    /// Removes a texture that no look or lens has.
+    pub fn destroy_texture(&self, texture: Texture) -> Result<()> {
+        let mut state = self.state.lock();
+        ensure!(state.textures.contains_key(&texture), InvalidHandle, "{}", stale_handle("texture"));
+        let used = state.looks.values().any(|look| look.texture() == texture) || self.lenses.uses(texture);
+        ensure!(!used, InvalidArgument, "texture is used by a look or a lens; change or destroy that first");
+        Arc::make_mut(&mut state.textures).remove(&texture);
+        Ok(())
+    }
+
+    /// Runs `body` if the texture is live or none, and keeps it from being destroyed meanwhile.
+    pub(crate) fn with_texture<T>(&self, name: &str, texture: Texture, body: impl FnOnce() -> Result<T>) -> Result<T> {
+        let state = self.state.lock();
+        state.check_texture(name, texture)?;
+        body()
     }
 
     /// Adds an actor without particles.
@@ -175,13 +225,25 @@ impl Scene {
             look: state.looks[&entry.desc.look],
             particles: entry.particles.clone(),
         };
-        Snapshot { actors: state.actors.values().map(freeze).collect() }
+        Snapshot {
+            actors: state.actors.values().map(freeze).collect(),
+            textures: state.textures.clone(),
+            lenses: self.lenses.freeze(),
+        }
     }
 }
 
 impl State {
     fn entry(&mut self, actor: Actor) -> Result<&mut Entry> {
         self.actors.get_mut(&actor).ok_or_else(|| stale_handle("actor"))
+    }
+
+    fn check_texture(&self, name: &str, texture: Texture) -> Result<()> {
+        if texture == Texture::default() || self.textures.contains_key(&texture) {
+            Ok(())
+        } else {
+            Err(stale_handle(name))
+        }
     }
 
     fn check_actor(&self, desc: &ActorDesc) -> Result<()> {

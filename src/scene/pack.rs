@@ -1,11 +1,10 @@
 //! Copies a host's particles into the layout that `shaders/shared/particles.wgsl` reads, leaving out the bad ones.
 
-use std::sync::LazyLock;
-
 use glam::{Mat3, Quat, Vec3, Vec4};
 use half::{f16, slice::HalfFloatSliceExt};
 
 use super::particles::{Anisotropy, Colors, Particles};
+use super::srgb;
 use crate::error::{Error, Result};
 
 /// Coordinates and lengths beyond this count as infinite: their squares would overflow in a shader.
@@ -156,18 +155,9 @@ fn pack_shape(orientation: Quat, lengths: Vec3) -> [u32; 4] {
 
 #[inline]
 fn linear_color(colors: &Colors, index: usize) -> Option<[f16; 4]> {
-    static DECODED: LazyLock<[f32; 256]> = LazyLock::new(|| {
-        std::array::from_fn(|byte| match byte as f32 / 255.0 {
-            value if value <= 0.04045 => value / 12.92,
-            value => ((value + 0.055) / 1.055).powf(2.4),
-        })
-    });
     let color = match colors {
         Colors::Linear(colors) => Some(Vec4::from(colors.get(index))).filter(|color| color.is_finite())?,
-        Colors::Srgb(colors) => {
-            let [red, green, blue, alpha] = colors.get(index).map(usize::from);
-            Vec4::new(DECODED[red], DECODED[green], DECODED[blue], alpha as f32 / 255.0)
-        }
+        Colors::Srgb(colors) => srgb::decode(colors.get(index)),
     };
     let mut halves = [f16::ZERO; 4];
     halves.convert_from_f32_slice(color.clamp(Vec4::ZERO, Vec3::splat(f16::MAX.to_f32()).extend(1.0)).as_ref());

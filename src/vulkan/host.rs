@@ -64,7 +64,7 @@ pub struct HostImage {
     pub layer: u32,
     /// The mip level. Default 0.
     pub mip: u32,
-    /// The number of mips to read, for the environment alone. Default 1.
+    /// The number of mips to read, for the environment and textures. Default 1.
     pub mip_count: u32,
     /// Samples a pixel. Only 1, the default, is supported.
     pub samples: u32,

@@ -23,6 +23,15 @@ const FORMATS: &[(Vk, Format)] = &[
     (Vk::R16_SFLOAT, Format::R16Float),
     (Vk::R32_SFLOAT, Format::R32Float),
     (Vk::E5B9G9R9_UFLOAT_PACK32, Format::Rgb9e5Ufloat),
+    (Vk::R8_UNORM, Format::R8Unorm),
+    (Vk::R8G8_UNORM, Format::Rg8Unorm),
+    (Vk::BC1_RGBA_UNORM_BLOCK, Format::Bc1RgbaUnorm),
+    (Vk::BC1_RGBA_SRGB_BLOCK, Format::Bc1RgbaUnormSrgb),
+    (Vk::BC3_UNORM_BLOCK, Format::Bc3RgbaUnorm),
+    (Vk::BC3_SRGB_BLOCK, Format::Bc3RgbaUnormSrgb),
+    (Vk::BC5_UNORM_BLOCK, Format::Bc5RgUnorm),
+    (Vk::BC7_UNORM_BLOCK, Format::Bc7RgbaUnorm),
+    (Vk::BC7_SRGB_BLOCK, Format::Bc7RgbaUnormSrgb),
     (Vk::BC6H_UFLOAT_BLOCK, Format::Bc6hRgbUfloat),
     (Vk::D16_UNORM, Format::Depth16Unorm),
     (Vk::X8_D24_UNORM_PACK32, Format::Depth24Plus),
@@ -66,7 +75,9 @@ impl Imports {
             };
             let settled = |image: &HostImage| HostImage { exit_layout: exit_layout(image), mip_count: 1, ..*image };
             ensure!(
-                settled(&imports[index].host) == settled(host) && slot != Slot::Environment,
+                settled(&imports[index].host) == settled(host)
+                    && imports[index].range.level_count == range.level_count
+                    && slot != Slot::Environment,
                 InvalidArgument,
                 "{} is the same image as another, but is described differently; give both the same fields",
                 slot.name()
@@ -282,7 +293,8 @@ fn range(slot: Slot, host: &HostImage, format: Format) -> vk::ImageSubresourceRa
         (true, false) => vk::ImageAspectFlags::DEPTH,
         _ => vk::ImageAspectFlags::COLOR,
     };
-    let (level_count, layer_count) = if slot == Slot::Environment { (host.mip_count, 6) } else { (1, 1) };
+    let (level_count, layer_count) =
+        (if slot.has_mips() { host.mip_count } else { 1 }, if slot == Slot::Environment { 6 } else { 1 });
     vk::ImageSubresourceRange {
         aspect_mask,
         base_mip_level: host.mip,

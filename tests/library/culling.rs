@@ -58,7 +58,7 @@ fn culling_changes_no_depth_of_spheres() {
 
 #[test]
 fn culling_changes_no_shadow() {
-    assert_culls(water(), Stages { shadow: true, opaque: false, transparent: false });
+    assert_culls(water(), Stages { shadow: true, opaque: false, transparent: false, screen: false });
 }
 
 #[test]

@@ -5,8 +5,8 @@ use std::ffi::CStr;
 use crate::host::*;
 use crate::shapes::*;
 
-const OPAQUE: Stages = Stages { shadow: false, opaque: true, transparent: false };
-const TRANSPARENT: Stages = Stages { shadow: false, opaque: false, transparent: true };
+const OPAQUE: Stages = Stages { shadow: false, opaque: true, transparent: false, screen: false };
+const TRANSPARENT: Stages = Stages { shadow: false, opaque: false, transparent: true, screen: false };
 
 fn lens() -> Lens {
     Lens::new(64, 48)
@@ -260,7 +260,9 @@ fn any_thread_may_record() {
         host.gpu.run(|commands| {
             for stages in [OPAQUE, TRANSPARENT] {
                 let desc = host.stamp(commands, &RecordDesc { stages, ..canvas.desc() });
-                std::thread::spawn(move || ok(call!(mizzle_record(context, &desc)))).join().unwrap();
+                let address = (&raw const desc).expose_provenance();
+                let record = move || ok(call!(mizzle_record(context, std::ptr::with_exposed_provenance(address))));
+                std::thread::spawn(record).join().unwrap();
             }
         });
         canvas.read().assert_same(&expected, "recorded on two other threads");

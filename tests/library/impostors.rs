@@ -5,7 +5,7 @@ use glam::DQuat;
 use crate::host::*;
 use crate::shapes::*;
 
-const SHADOW: Stages = Stages { shadow: true, opaque: false, transparent: false };
+const SHADOW: Stages = Stages { shadow: true, opaque: false, transparent: false, screen: false };
 
 fn lens() -> Lens {
     Lens::new(120, 90)

@@ -4,12 +4,18 @@ mod host;
 mod shapes;
 
 mod culling;
+mod custom;
 mod frames;
 mod images;
 mod impostors;
+mod mesh;
 mod optics;
 mod particles;
+mod rain;
 mod refusals;
 mod rust_api;
+mod simple;
+mod soft;
 mod surface;
+mod textures;
 mod thickness;

@@ -49,7 +49,7 @@ fn draw(lens: Lens, background: &Picture<Vec4>) -> Picture<Vec4> {
     let (view, snapshot) = (renderer.create_view(&ViewDesc::default()).unwrap(), scene.commit());
     let images =
         Images { color_target: Some((&color).into()), depth_target: Some((&depth).into()), ..Images::default() };
-    let frame = Frame::new(lens.camera(), images);
+    let frame = Frame::new(lens.camera(), images.clone());
     renderer.record(&mut device.create_command_encoder(&Default::default()), view, &snapshot, &frame).unwrap();
     renderer.discard();
     let mut encoder = device.create_command_encoder(&Default::default());

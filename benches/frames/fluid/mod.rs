@@ -20,6 +20,7 @@ pub const EFFECT: Effect = Effect {
         Side { name: "classic", title: "Classic compute", role: Role::Baseline, run: classic::measure },
         Side { name: "babylon", title: "Babylon.js", role: Role::Baseline, run: babylon::measure },
     ],
+    scenes: crate::options::Options::scenes,
     checks: compare_splats,
 };
 

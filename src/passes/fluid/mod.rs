@@ -13,7 +13,14 @@ use crate::shaders::{self, BASE_LEVEL, Indirect, Node, Resource, SurfaceBlock, S
 use crate::{Blend, ColorMixing};
 
 impl Fluid {
-    pub fn draw(&self, plan: &mut Plan, picture: &Picture, residency: &Residency) {
+    /// `behind` draws what lies behind the surface, once that is found and before it is shaded.
+    pub fn draw<'a>(
+        &self,
+        plan: &mut Plan<'a>,
+        picture: &Picture<'a>,
+        residency: &Residency,
+        behind: impl FnOnce(&mut Steps<'_, 'a>),
+    ) {
         let culling = picture.view.culling;
         let (mut steps, surface) = self.begin(plan, picture, residency);
         // Each particle leaves its volume on a grid as it is culled.
@@ -31,9 +38,11 @@ impl Fluid {
         if steps.switches.has(Switches::MASKED) {
             mark_unhidden(&mut steps, picture);
         }
+        behind(&mut steps);
         if self.direct {
             picture.targets.open_for_direct_writes(steps.plan);
             steps.shade(&shaders::FLUID_SHADE);
+            picture.targets.bind_sources(steps.plan);
         } else {
             steps.shade_and_present(&shaders::FLUID_SHADE, &picture.targets, &self.presentation());
         }
@@ -100,13 +109,13 @@ fn smooth(steps: &mut Steps, surface: &SurfaceBlock) {
         steps.plan.buffer::<[[u32; 2]; 2]>(Resource::NodeColors, cells.end);
     }
     let groups = offset_of!(Indirect, cells) + size_of::<[u32; 4]>() * (surface.first_level as usize - 1);
-    steps.run(&shaders::FLUID_GATHER, 0, Groups::Indirect(groups));
+    steps.run(&shaders::FLUID_GATHER, 0, Groups::Indirect(Resource::Indirect, groups));
     for level in surface.first_level + 1..=surface.last_level {
         steps.run(&shaders::FLUID_REDUCE, level, steps.pyramid.over_level(level));
     }
     steps.plan.pass("fit");
     steps.prepare(shaders::NO_BATCH);
-    steps.run(&shaders::FLUID_FIT, 0, Groups::Indirect(offset_of!(Indirect, nodes)));
+    steps.run(&shaders::FLUID_FIT, 0, Groups::Indirect(Resource::Indirect, offset_of!(Indirect, nodes)));
 }
 
 fn resolve(steps: &mut Steps) {
@@ -116,7 +125,7 @@ fn resolve(steps: &mut Steps) {
     if steps.switches.has(Switches::COLORED) {
         steps.plan.buffer::<[u32; 2]>(Resource::SpotColors, pixels);
     }
-    steps.run(&shaders::FLUID_RESOLVE, 0, Groups::Indirect(offset_of!(Indirect, pixels)));
+    steps.run(&shaders::FLUID_RESOLVE, 0, Groups::Indirect(Resource::Indirect, offset_of!(Indirect, pixels)));
 }
 
 /// Where the scene's depth cannot be read, a hardware test tells refraction which pixels are foreground.

@@ -1,0 +1,3 @@
+//! rain
+
+pub const EFFECTS: &[crate::effect::Effect] = &[];

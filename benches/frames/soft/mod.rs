@@ -1,0 +1,3 @@
+//! soft
+
+pub const EFFECTS: &[crate::effect::Effect] = &[];

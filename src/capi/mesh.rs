@@ -1,0 +1,1 @@
+//! The C calls for mesh.

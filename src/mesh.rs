@@ -1,0 +1,1 @@
+//! The quad mesh for a host's own shaders.

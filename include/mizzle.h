@@ -146,9 +146,6 @@ typedef uint32_t MizzlePixelKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// The role of one of the host's images.
-typedef struct MizzleSlot MizzleSlot;
-
 // The host's Vulkan device. Version 1.1 with no optional feature is enough.
 typedef struct MizzleVulkan {
   // Mizzle finds every Vulkan function through this, and never links the loader.
@@ -338,6 +335,8 @@ typedef struct MizzleCamera {
   float view[16];
   // From the camera's space to clip space, with depth from 0 to 1.
   float projection[16];
+  // How the eye moves through the world, in units a second. Sprites stretch along their motion relative to it.
+  float velocity[3];
   // Whether the near plane has depth 1. An orthographic matrix does not tell. Default false.
   bool reversed_z;
   // Whether +Y in clip space is the image's first row, as in wgpu or under a Vulkan viewport of negative height.
@@ -550,8 +549,6 @@ typedef struct MizzleTextureDesc {
   // The bytes from one row to the next. The default, 0, means tightly packed.
   size_t row_stride;
 } MizzleTextureDesc;
-
-
 
 
 

@@ -50,6 +50,8 @@ pub struct Camera {
     pub view: [f32; 16],
     /// From the camera's space to clip space, with depth from 0 to 1.
     pub projection: [f32; 16],
+    /// How the eye moves through the world, in units a second. Sprites stretch along their motion relative to it.
+    pub velocity: [f32; 3],
     /// Whether the near plane has depth 1. An orthographic matrix does not tell. Default false.
     pub reversed_z: bool,
     /// Whether +Y in clip space is the image's first row, as in wgpu or under a Vulkan viewport of negative height.
@@ -65,6 +67,7 @@ impl Default for Camera {
             origin: [0.0; 3],
             view: Mat4::IDENTITY.to_cols_array(),
             projection: Mat4::IDENTITY.to_cols_array(),
+            velocity: [0.0; 3],
             reversed_z: false,
             clip_y_up: false,
         }

@@ -34,6 +34,8 @@ pub enum Slot {
 
 impl Slot {
     /// Every slot but the textures.
+    ///
+    /// cbindgen:ignore
     pub const FIXED: [Self; 10] = [
         Self::ColorTarget,
         Self::DepthTarget,

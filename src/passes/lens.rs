@@ -139,6 +139,7 @@ impl Lens {
 
 fn checked_matrices(camera: &Camera) -> Result<(glam::DMat4, glam::DMat4)> {
     check_finite("camera.origin", &camera.origin)?;
+    check_finite("camera.velocity", &camera.velocity)?;
     let exposure = camera.pre_exposure;
     ensure!(
         exposure.is_finite() && exposure > 0.0,

@@ -125,6 +125,29 @@ typedef uint32_t MizzleImpostorShape;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// How a sprite joins what is behind it. Sprites of all modes are sorted together.
+enum MizzleSoftBlend
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Covers it by the sprite's alpha.
+  MIZZLE_SOFT_BLEND_ALPHA = 0,
+  // The same, for a texture and colours that are already multiplied by alpha. Colour without alpha glows.
+  MIZZLE_SOFT_BLEND_PREMULTIPLIED = 1,
+  // Adds the sprite's colour times its alpha, and leaves the target's alpha.
+  MIZZLE_SOFT_BLEND_ADDITIVE = 2,
+  // Multiplies it by the sprite's colour, as far as the sprite's alpha says, and leaves the target's alpha.
+  MIZZLE_SOFT_BLEND_MULTIPLY = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum MizzleSoftBlend MizzleSoftBlend;
+#else
+typedef uint32_t MizzleSoftBlend;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // What a texture's four bytes a pixel mean.
 enum MizzlePixelKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -220,7 +243,7 @@ typedef struct MizzleParticles {
   struct MizzleArray colors;
   // Four bytes: sRGB-encoded red, green and blue, and alpha. Instead of `colors`.
   struct MizzleArray colors_srgb;
-  // Three floats: units a second. No look reads them yet.
+  // Three floats: units a second, for sprites to stretch along.
   struct MizzleArray velocities;
   // Anisotropy, four floats in each: perpendicular unit axes, each followed by the semi-axis length along it.
   struct MizzleArray axes[3];
@@ -228,9 +251,9 @@ typedef struct MizzleParticles {
   struct MizzleArray orientations;
   // Three floats: the semi-axis lengths along the rotated X, Y and Z.
   struct MizzleArray principal_radii;
-  // One float: a sprite's rotation in radians. No look reads them yet.
+  // One float: a sprite's rotation in radians, anticlockwise in the picture.
   struct MizzleArray rotations;
-  // One float: a sprite's flipbook frame. No look reads them yet.
+  // One float: a sprite's flipbook frame, from 0. Its fraction blends it with the next.
   struct MizzleArray frames;
   // The indices of the particles to draw, or null for all.
   const uint32_t *active;
@@ -534,6 +557,43 @@ typedef struct MizzleActorDesc {
   float color[4];
 } MizzleActorDesc;
 
+// Camera-facing sprites that fade as they near the scene, drawn in the transparent stage.
+typedef struct MizzleSoftLook {
+  // The size of this struct, set with its defaults.
+  uint32_t size;
+  // A sprite's half-width over its particle's radius. 0.01 to 100; default 1.
+  float radius_scale;
+  // Default: none, for a soft white puff.
+  struct MizzleTexture texture;
+  // Default: alpha.
+  MizzleSoftBlend blend;
+  // A sprite fades linearly over this distance before the scene, in world units. 0 is a hard edge. A negative value,
+  // as by default, means each sprite's half-width.
+  float softness;
+  // How far before the scene a sprite has faded to nothing, in world units. A negative value lets it show that far
+  // behind the scene. Default 0.
+  float offset;
+  // A sprite fades linearly over this distance as it nears the camera, in world units. 0 is no fade. A negative
+  // value, as by default, means one and a half of each sprite's half-width.
+  float near_fade;
+  // How far beyond the near plane a sprite has faded to nothing, in world units. Default 0.
+  float near_offset;
+  // A sprite grows longer by the way that it moves in this many seconds, relative to the camera. 0, the default,
+  // to 1000.
+  float stretch;
+  // The frames across the texture. 1, the default, to 256.
+  uint32_t flipbook_columns;
+  // The frames down the texture. 1, the default, to 256. Frames count along the rows from the top left, and wrap.
+  uint32_t flipbook_rows;
+  // Blends the sprites at a fraction of the picture's size; the scene's edges stay at full size. 1, the default, 2
+  // or 4. A view uses the least of its looks'.
+  uint32_t downsample;
+  // Whether the fraction of a particle's frame blends it with the next. Default true.
+  bool flipbook_blending;
+  // Whether sprites are lit as spheres, by the light and the ambient probe. Default false.
+  bool lit;
+} MizzleSoftLook;
+
 // Pixels to upload: red, green, blue and alpha bytes, with the top row first.
 typedef struct MizzleTextureDesc {
   // The size of this struct, set with its defaults.
@@ -668,6 +728,19 @@ MizzleResult mizzle_actor_destroy(struct MizzleContext context, struct MizzleAct
 
 // Freezes all actors and looks. A frame draws the last commit before its first record call, in every stage and view.
 MizzleResult mizzle_commit(struct MizzleContext context);
+
+// Fills `desc` with its defaults: soft white puffs, unlit and alpha-blended.
+MizzleResult mizzle_soft_look_init(struct MizzleSoftLook *desc, size_t size);
+
+// Adds a look of soft particles.
+MizzleResult mizzle_look_create_soft(struct MizzleContext context,
+                                     const struct MizzleSoftLook *desc,
+                                     struct MizzleLook *look);
+
+// Makes a look of any kind these soft particles, from the next commit on.
+MizzleResult mizzle_look_update_soft(struct MizzleContext context,
+                                     struct MizzleLook look,
+                                     const struct MizzleSoftLook *desc);
 
 // Fills `desc` with its defaults: colour, with no pixels.
 MizzleResult mizzle_texture_desc_init(struct MizzleTextureDesc *desc, size_t size);

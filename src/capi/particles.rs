@@ -38,7 +38,7 @@ pub struct ParticleArrays {
     pub colors: Array,
     /// Four bytes: sRGB-encoded red, green and blue, and alpha. Instead of `colors`.
     pub colors_srgb: Array,
-    /// Three floats: units a second. No look reads them yet.
+    /// Three floats: units a second, for sprites to stretch along.
     pub velocities: Array,
     /// Anisotropy, four floats in each: perpendicular unit axes, each followed by the semi-axis length along it.
     pub axes: [Array; 3],
@@ -46,9 +46,9 @@ pub struct ParticleArrays {
     pub orientations: Array,
     /// Three floats: the semi-axis lengths along the rotated X, Y and Z.
     pub principal_radii: Array,
-    /// One float: a sprite's rotation in radians. No look reads them yet.
+    /// One float: a sprite's rotation in radians, anticlockwise in the picture.
     pub rotations: Array,
-    /// One float: a sprite's flipbook frame. No look reads them yet.
+    /// One float: a sprite's flipbook frame, from 0. Its fraction blends it with the next.
     pub frames: Array,
     /// The indices of the particles to draw, or null for all.
     pub active: *const u32,

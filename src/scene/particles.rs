@@ -93,11 +93,11 @@ pub struct Particles<'a> {
     pub colors: Option<Colors<'a>>,
     /// Without anisotropy, particles are spheres.
     pub anisotropy: Option<Anisotropy<'a>>,
-    /// Units a second. No look reads them yet.
+    /// Units a second, for sprites to stretch along.
     pub velocities: Option<Strided<'a, [f32; 3]>>,
-    /// A sprite's rotation in radians. No look reads them yet.
+    /// A sprite's rotation in radians, anticlockwise in the picture.
     pub rotations: Option<Strided<'a, f32>>,
-    /// A sprite's flipbook frame. No look reads them yet.
+    /// A sprite's flipbook frame, from 0. Its fraction blends it with the next.
     pub frames: Option<Strided<'a, f32>>,
     /// The particles to draw; all of them by default.
     pub active: Option<&'a [u32]>,

@@ -64,6 +64,25 @@ typedef uint32_t MizzleResult;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// Where the drops that a host pushes are.
+enum MizzleDropSpace
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // X is right and Y is up from the middle of the picture. They and the radius are in picture heights; Z is ignored.
+  MIZZLE_DROP_SPACE_PICTURE = 0,
+  // In the world, seen through each view's camera. The scene does not hide them.
+  MIZZLE_DROP_SPACE_WORLD = 1,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum MizzleDropSpace MizzleDropSpace;
+#else
+typedef uint32_t MizzleDropSpace;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // How a fluid's surface joins the colour target.
 enum MizzleBlend
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -221,6 +240,55 @@ typedef struct MizzleLimits {
   uint32_t max_viewport_pixels;
 } MizzleLimits;
 
+// A handle to a texture. Zero is no texture.
+typedef struct MizzleTexture {
+  uint64_t id;
+} MizzleTexture;
+
+// The glass in front of a camera, and the weather on it. Directions are right and up in the picture.
+typedef struct MizzleLensDesc {
+  // The size of this struct, set with its defaults.
+  uint32_t size;
+  // How hard it rains: 0.1 is drizzle and 1 a downpour. At the default, 0, the lens dries.
+  float amount;
+  // Chooses where drops land. Default 0.
+  uint32_t seed;
+  // A factor on the size of the drops that land. 0.5 to 2; default 1.
+  float drop_size;
+  // The pull on drops, in g. -10 to 10 each; default (0, -1).
+  float gravity[2];
+  // The push of the air across the glass, in g. -10 to 10 each; default 0.
+  float wind[2];
+  // The push of oncoming air, away from the middle, in g at half a picture height from it. 0 to 10; default 0.
+  float headwind;
+  // How much the glass mists while it rains. 0 to 1; default 0.5.
+  float mist;
+  // A factor on how fast water dries. 0.1 to 100; at the default, 1, a lens is dry within 20 seconds.
+  float evaporation;
+  // A factor on how far drops displace the picture. 0 to 4; default 1.
+  float intensity;
+  // How dark the rims of drops are. 0 to 1; default 0.6.
+  float rim;
+  // A factor on the highlights of drops. 0 to 4; default 1.
+  float highlight;
+  // The offset buffer has this many times fewer pixels each way than the picture. 1, the default, 2 or 4.
+  uint32_t downsample;
+  // Where pushed drops are. Default: in the picture.
+  MizzleDropSpace space;
+  // Added to the positions of drops that are pushed in the world. Default 0.
+  double translation[3];
+  // The shape of pushed drops, as data: red and green are the normal's right and up about a half, and alpha is the
+  // outline. The default, none, is a round drop.
+  struct MizzleTexture normal_map;
+  // Whether the picture's top is the image's last row, as in Unity's images. Default false.
+  bool upside_down;
+} MizzleLensDesc;
+
+// A handle to a lens. Zero is no lens.
+typedef struct MizzleLens {
+  uint64_t id;
+} MizzleLens;
+
 // One value for each particle, as the host stores it. It need not be aligned.
 typedef struct MizzleArray {
   // The first particle's value, or null for no array.
@@ -267,11 +335,6 @@ typedef struct MizzleParticles {
 typedef struct MizzleActor {
   uint64_t id;
 } MizzleActor;
-
-// A handle to a lens. Zero is no lens.
-typedef struct MizzleLens {
-  uint64_t id;
-} MizzleLens;
 
 // A view's lasting settings.
 typedef struct MizzleViewDesc {
@@ -416,11 +479,6 @@ typedef struct MizzleImage {
   // The layout to leave it in. The default, VK_IMAGE_LAYOUT_UNDEFINED, means the entry layout.
   VkImageLayout exit_layout;
 } MizzleImage;
-
-// A handle to a texture. Zero is no texture.
-typedef struct MizzleTexture {
-  uint64_t id;
-} MizzleTexture;
 
 // The image of a texture from `mizzle_texture_create_lent`, for one record call.
 typedef struct MizzleLentTexture {
@@ -634,6 +692,36 @@ MizzleResult mizzle_context_destroy(struct MizzleContext context);
 
 // Gives the limits on this device. `size` is `sizeof *limits`.
 MizzleResult mizzle_context_limits(struct MizzleContext context, struct MizzleLimits *limits, size_t size);
+
+// Fills `desc` with its defaults: no rain. Setting `amount` is enough.
+MizzleResult mizzle_lens_desc_init(struct MizzleLensDesc *desc, size_t size);
+
+// Adds a dry lens. Views that name it draw its rain in the screen stage.
+MizzleResult mizzle_lens_create(struct MizzleContext context,
+                                const struct MizzleLensDesc *desc,
+                                struct MizzleLens *lens);
+
+// Replaces a lens's settings from the next commit on. The water on it stays.
+MizzleResult mizzle_lens_update(struct MizzleContext context,
+                                struct MizzleLens lens,
+                                const struct MizzleLensDesc *desc);
+
+// Removes a lens from the next commit on. After that, the screen stage of a view that names it is refused.
+MizzleResult mizzle_lens_destroy(struct MizzleContext context, struct MizzleLens lens);
+
+// Lets time pass on a lens. Call it once a frame before the commit, however many views name the lens.
+MizzleResult mizzle_lens_advance(struct MizzleContext context, struct MizzleLens lens, double seconds);
+
+// Throws water at a point, right and up from the middle of the picture. All three are in picture heights: `x` from
+// -2 to 2, `y` from -1 to 1 and `radius` from 0.01 to 1.
+MizzleResult mizzle_lens_splash(struct MizzleContext context, struct MizzleLens lens, float x, float y, float radius);
+
+// Replaces the host's own drops on a lens from the next commit on. They lie in the lens's `space`, and stay as they
+// are until the next push. Positions, radii, rotations, the alpha of colours and `active` are read, and copied before
+// the call returns. Drops that hold a NaN, an infinity or a radius of zero or less are skipped.
+MizzleResult mizzle_lens_push(struct MizzleContext context,
+                              struct MizzleLens lens,
+                              const struct MizzleParticles *drops);
 
 // Fills `desc` with its defaults: no particles.
 MizzleResult mizzle_particles_init(struct MizzleParticles *desc, size_t size);

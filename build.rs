@@ -11,7 +11,9 @@ use heck::{ToShoutySnakeCase, ToUpperCamelCase};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{AddressSpace, ArraySize, Expression, Handle, ImageClass, ImageDimension, Literal, Module};
 use naga::{ScalarKind, ShaderStage, StorageAccess, Type, TypeInner};
+use wesl::syntax::{DeclarationKind, GlobalDeclaration, GlobalDeclarationNode, TranslationUnit};
 use wesl::{ManglerKind, Wesl};
+use wgsl_parse::SyntaxNode;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -31,17 +33,47 @@ fn main() -> Result<()> {
         }
         let stem = file.strip_prefix("shaders")?.with_extension("");
         let name = stem.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("::");
-        let source = linker.compile(&format!("package::{name}").parse()?).unwrap_or_else(|e| panic!("{e}")).to_string();
-        let module = naga::front::wgsl::parse_str(&source)
-            .unwrap_or_else(|error| panic!("{}", error.emit_to_string_with_path(&source, &name)));
-        let info = Validator::new(ValidationFlags::all(), Capabilities::default() | Capabilities::IMMEDIATES)
-            .validate(&module)
-            .unwrap_or_else(|error| panic!("{}", error.emit_to_string_with_path(&source, &name)));
-        let name = name.replace("::", "_");
-        fs::write(out.join(format!("{name}.wgsl")), &source)?;
-        declarations.add(&name, &module, &info);
+        for custom in [false, true].into_iter().filter(|custom| !custom || text.contains("@if(CUSTOM)")) {
+            linker.set_feature("CUSTOM", custom);
+            let linked = linker.compile(&format!("package::{name}").parse()?).unwrap_or_else(|error| panic!("{error}"));
+            let source = linked.to_string();
+            let module = naga::front::wgsl::parse_str(&source)
+                .unwrap_or_else(|error| panic!("{}", error.emit_to_string_with_path(&source, &name)));
+            let info = Validator::new(ValidationFlags::all(), Capabilities::default() | Capabilities::IMMEDIATES)
+                .validate(&module)
+                .unwrap_or_else(|error| panic!("{}", error.emit_to_string_with_path(&source, &name)));
+            let name = name.replace("::", "_") + if custom { "_custom" } else { "" };
+            fs::write(out.join(format!("{name}.wgsl")), if custom { template(linked.syntax)? } else { source })?;
+            declarations.add(&name, &module, &info);
+        }
     }
     Ok(fs::write(out.join("shaders.rs"), declarations.finish())?)
+}
+
+/// A module without its `shade`, in which only the entry point, the switches and what `custom.wgsl` offers hosts keep
+/// their names.
+fn template(mut module: TranslationUnit) -> Result<String> {
+    let offered: TranslationUnit = fs::read_to_string("shaders/custom.wgsl")?.parse()?;
+    let is_offered = |item: &&GlobalDeclarationNode| {
+        matches!(***item, GlobalDeclaration::Function(_) | GlobalDeclaration::Struct(_))
+    };
+    let mut kept: BTreeSet<_> = offered
+        .global_declarations
+        .iter()
+        .filter(is_offered)
+        .filter_map(|item| item.ident())
+        .map(|name| name.to_string())
+        .collect();
+    kept.insert("main".into());
+    module.global_declarations.retain(|item| item.ident().is_none_or(|name| *name.name() != "shade"));
+    for item in &module.global_declarations {
+        let is_switch =
+            matches!(&**item, GlobalDeclaration::Declaration(declared) if declared.kind == DeclarationKind::Override);
+        if let Some(mut name) = item.ident().filter(|name| !is_switch && !kept.contains(&name.to_string())) {
+            name.rename(format!("mizzle_{name}"));
+        }
+    }
+    Ok(module.to_string())
 }
 
 fn files(folder: &Path) -> Result<BTreeSet<PathBuf>> {

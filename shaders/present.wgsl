@@ -10,11 +10,13 @@ override OUTPUT: bool;
 const SHOW_DEPTH: u32 = 1u;
 const SHOW_NORMAL: u32 = 2u;
 const SHOW_THICKNESS: u32 = 3u;
+const SHOW_TINT: u32 = 4u;
 
 @group(0) @binding(13) var shaded: texture_2d<f32>;
 @group(0) @binding(14) var shaded_depth: texture_2d<f32>;
 @group(0) @binding(15) var shaded_surface: texture_2d<f32>;
 @group(0) @binding(16) var<storage> keys: array<u32>;
+@group(0) @binding(38) var shaded_tint: texture_2d<f32>;
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
@@ -48,6 +50,7 @@ fn channel(pixel: vec2i) -> vec4f {
         switch argument {
             case SHOW_DEPTH: { return vec4f(vec3f(distance), 1.0); }
             case SHOW_NORMAL: { return vec4f(surface.xyz, 1.0); }
+            case SHOW_TINT: { return textureLoad(shaded_tint, pixel, 0); }
             case SHOW_THICKNESS, default: { return vec4f(surface.www, 1.0); }
         }
     }

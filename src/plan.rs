@@ -11,7 +11,7 @@ use std::sync::Arc;
 use bytemuck::Pod;
 
 use crate::Viewport;
-pub use crate::scene::{Mip, MipChain};
+pub use crate::scene::{Function, Mip, MipChain};
 use crate::shaders::{Resource, Shader, Switches};
 
 /// The role of one of the host's images.
@@ -192,18 +192,20 @@ pub struct Draw {
 }
 
 /// A shader with its switches and its argument.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 #[allow(missing_docs)]
 pub struct Call {
     pub shader: &'static Shader,
     pub switches: Switches,
     pub argument: u32,
+    /// The host's function that completes the shader, if that is a template.
+    pub function: Option<Arc<Function>>,
 }
 
 impl Call {
     /// Keeps those of the switches that the shader has.
     pub(crate) fn new(shader: &'static Shader, switches: Switches, argument: u32) -> Self {
-        Self { shader, switches: switches.of(shader), argument }
+        Self { shader, switches: switches.of(shader), argument, function: None }
     }
 }
 

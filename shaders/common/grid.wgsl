@@ -81,3 +81,30 @@ fn level_within(pixels: f32) -> u32 {
 fn job_level(level: u32) -> u32 {
     return clamp(level, max(job.finest_level, BASE_LEVEL), job.coarsest_level);
 }
+
+// The bilinear weights of four corners in reading order, at a place from 0 to 1 between them.
+fn tent_weights(within: vec2f) -> vec4f {
+    let before = 1.0 - within;
+    return vec4f(before.x * before.y, within.x * before.y, before.x * within.y, within.x * within.y);
+}
+
+// The four cells whose centres are around a point of the raster.
+struct Bilinear {
+    // Whether they are in the grid or its border.
+    inside: bool,
+    cells: vec4u,
+    weights: vec4f,
+}
+
+fn bilinear(grid: Grid, pixel: vec2f) -> Bilinear {
+    let position = pixel * grid.per_pixel - 0.5;
+    let inside = all(position >= vec2f(-f32(BORDER))) && all(position < vec2f(grid.size) + f32(BORDER) - 1.0);
+    let cells = cell_index(grid, floor_int(position)) + vec4u(0u, 1u, u32(grid.pitch), u32(grid.pitch) + 1u);
+    return Bilinear(inside, cells, tent_weights(fract(position)));
+}
+
+// A cubic B-spline's weights for four cells, at a place from 0 to 1 between the middle two.
+fn spline(t: f32) -> vec4f {
+    let s = 1.0 - t;
+    return vec4f(s * s * s, 4.0 + t * t * (3.0 * t - 6.0), 4.0 + s * s * (3.0 * s - 6.0), t * t * t) / 6.0;
+}

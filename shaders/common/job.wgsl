@@ -14,6 +14,8 @@ struct Job {
     unfocal: vec4f,
     // The depth buffer's value is this times (x, y, q, 1).
     depth_plane: vec4f,
+    // Where view space has its origin, from the host's.
+    eye: vec4f,
     principal: vec2f,
     size: vec2i,
     // Every particle's footprint lies between these.
@@ -51,6 +53,9 @@ struct Job {
     // The thickness of one count in the volume grid.
     thickness_unit: f32,
     thickness_bias: u32,
+    // A fluid's settings of these names.
+    blend: u32,
+    refraction_downsample: i32,
     // One over depth_plane.z.
     q_per_depth: f32,
 }

@@ -11,6 +11,7 @@ struct LightBlock {
     horizon: vec3f,
     ground: vec3f,
     environment_intensity: f32,
+    pre_exposure: f32,
 }
 
 @group(0) @binding(12) var<uniform> light: LightBlock;

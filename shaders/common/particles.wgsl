@@ -26,6 +26,8 @@ struct ActorBlock {
     radius_scale: f32,
     flags: u32,
     look: u32,
+    // The argument of the dispatch that shades it.
+    shading: u32,
 }
 
 @group(0) @binding(1) var<storage> actors: array<ActorBlock>;
@@ -51,6 +53,20 @@ fn actor_of(index: u32) -> u32 {
         return job.only_actor;
     }
     return chunk_actors[index / GROUP_SIZE];
+}
+
+struct Listed {
+    found: bool,
+    actor: u32,
+    index: u32,
+}
+
+// The particle of a thread in a dispatch over the job's chunks.
+fn listed_particle(group: u32, thread: u32) -> Listed {
+    let chunk = job.first_chunk + min(group, job.chunk_count - 1u);
+    let actor = chunk_actors[chunk];
+    let index = chunk * GROUP_SIZE + thread;
+    return Listed(group < job.chunk_count && index < actors[actor].end, actor, index);
 }
 
 fn load_particle(actor: u32, index: u32) -> Particle {

@@ -1,6 +1,6 @@
 // The raster's tiles. Only those that hold a surface are smoothed, shaded and drawn.
 
-import package::common::job::job;
+import package::common::job::{job, pixel_index};
 import package::common::queue::Batch;
 
 const TILE_LEVEL: u32 = 4u;
@@ -32,4 +32,11 @@ fn listed_pixel(group: u32, thread: vec2u) -> vec2i {
 // its centre and the centres of the three pixels before it, so tiles reach one pixel past the raster.
 fn first_shaded(pixel: vec2i) -> vec2i {
     return pixel * job.downsample - (job.downsample >> 1u);
+}
+
+// The indices of those four pixels, in reading order.
+fn quad_indices(last: vec2i) -> vec4u {
+    let low = clamp(last - 1, vec2i(0), job.size - 1);
+    let high = min(last, job.size - 1);
+    return vec4u(pixel_index(low), pixel_index(vec2i(high.x, low.y)), pixel_index(vec2i(low.x, high.y)), pixel_index(high));
 }

@@ -1,11 +1,7 @@
 // How a fluid reflects, absorbs and scatters light. Directions are in the world.
 
-import package::common::lighting::{ambient_light, direct_light, light, plain_sky};
-import package::common::samplers::linear_sampler;
-
-override CUBE_MAP: bool;
-
-@group(0) @binding(32) var environment: texture_cube<f32>;
+import package::common::lighting::{ambient_light, direct_light, light};
+import package::common::surroundings::surroundings;
 
 // In drawn radii.
 const TRAPPED_PATH: f32 = 12.0;
@@ -40,14 +36,6 @@ struct Point {
     edge: f32,
     // Added to the look's, where the normal turns too fast for the pixels to follow.
     roughness: f32,
-}
-
-fn surroundings(direction: vec3f, roughness: f32) -> vec3f {
-    if CUBE_MAP {
-        let mip = roughness * f32(textureNumLevels(environment) - 1u);
-        return textureSampleLevel(environment, linear_sampler, direction, mip).rgb * light.environment_intensity;
-    }
-    return plain_sky(direction, roughness) * light.environment_intensity;
 }
 
 // Schlick's approximation.

@@ -1,20 +1,14 @@
 // The scene behind the fluid. Each texel is tested before it is used, so nothing in front of the surface leaks in.
 
+import package::common::backdrop::{sample_scene, scene_color};
 import package::common::convert::floor_int;
 import package::common::job::{job, project};
-import package::common::samplers::linear_sampler;
 import package::common::scene::{downsample, scene_q, scene_quad, to_raster};
-import package::fluid::surface::surface;
 
 // Whether the scene's depth is only an attachment, so that `unhidden` marks where the fluid passed the depth test.
 override MASKED: bool;
 
-@group(0) @binding(29) var color_source: texture_2d<f32>;
 @group(0) @binding(30) var unhidden: texture_2d<f32>;
-
-fn scene_color(pixel: vec2i) -> vec4f {
-    return textureLoad(color_source, job.viewport_origin + pixel, 0);
-}
 
 // A point of the surface and its tangent plane.
 struct Window {
@@ -42,7 +36,7 @@ struct Taps {
 
 // A bilinear read that leaves out what is not behind.
 fn read_behind(position: vec2f, window: Window) -> Taps {
-    let stride = surface.refraction_downsample;
+    let stride = job.refraction_downsample;
     let grid = (position - 0.5 - f32(stride >> 1u)) / f32(stride);
     var taps = Taps();
     for (var corner = 0; corner < 4; corner++) {
@@ -66,12 +60,10 @@ fn refracted_scene(pixel: vec2i, window: Window, end: vec3f) -> vec4f {
 
     // Nearly always all four texels are behind, and the sampler can blend them.
     let corner = floor_int(start + shift - 0.5);
-    if !MASKED && surface.refraction_downsample == 1 && all(vec2u(corner) < vec2u(job.viewport_size - 1)) {
+    if !MASKED && job.refraction_downsample == 1 && all(vec2u(corner) < vec2u(job.viewport_size - 1)) {
         let quad = scene_quad(corner);
         if min(min(quad.x, quad.y), min(quad.z, quad.w)) >= least_q(window, (start + shift) / f32(downsample())) {
-            let within = clamp(start + shift - vec2f(corner), vec2f(0.502), vec2f(1.498));
-            let place = (vec2f(job.viewport_origin + corner) + within) * job.color_source_texel;
-            return textureSampleLevel(color_source, linear_sampler, place, 0.0);
+            return sample_scene(vec2f(corner) + clamp(start + shift - vec2f(corner), vec2f(0.502), vec2f(1.498)));
         }
     }
 

@@ -19,8 +19,6 @@ struct SurfaceBlock {
     // The levels that hold samples.
     first_level: u32,
     last_level: u32,
-    refraction_downsample: i32,
-    blend: u32,
 }
 
 @group(0) @binding(23) var<uniform> surface: SurfaceBlock;

@@ -3,7 +3,7 @@
 
 import package::common::convert::floor_int;
 import package::fluid::volume::{DARKEST_ABSORBANCE, PIGMENT, volume_level};
-import package::common::grid::{BASE_LEVEL, cell_index, grid_at, in_grid};
+import package::common::grid::{BASE_LEVEL, cell_index, grid_at, in_grid, spline};
 import package::common::job::job;
 import package::common::tiles::TILE;
 
@@ -22,11 +22,6 @@ fn is_needed(centre: vec2f, cell: f32) -> bool {
     let high = min(vec2u(floor_int(centre + cell - 0.5)) / TILE, job.tiles - 1u);
     return is_touched(low.x, low.y) || is_touched(high.x, low.y) || is_touched(low.x, high.y)
         || is_touched(high.x, high.y);
-}
-
-fn spline(t: f32) -> vec4f {
-    let s = 1.0 - t;
-    return vec4f(s * s * s, 4.0 + t * t * (3.0 * t - 6.0), 4.0 + s * s * (3.0 * s - 6.0), t * t * t) / 6.0;
 }
 
 fn load(cell: u32) -> vec4f {

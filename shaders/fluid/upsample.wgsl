@@ -3,10 +3,12 @@
 // droplets are as sharp as at full size.
 
 import package::common::ellipsoid::{intersect, ray_at, to_unit_sphere};
-import package::common::job::{INFINITY, job, near_z, pixel_index, pixels_per_unit, view_ray};
+import package::common::grid::tent_weights;
+import package::common::job::{INFINITY, job, near_z, pixels_per_unit, view_ray};
 import package::common::keys::{key_size, size_radius};
 import package::common::particles::{Particle, actor_of, load_particle, unpack_color};
-import package::common::scene::farthest_scene_z;
+import package::common::scene::scene_farthest;
+import package::common::tiles::quad_indices;
 import package::fluid::point::{keys, winners};
 import package::fluid::spot::{HIDDEN, Spot, unpack_spot, with_own_shape};
 import package::fluid::surface::COLORED;
@@ -54,9 +56,7 @@ fn load_winner(index: u32) -> Particle {
 
 // The quad whose last pixel is this one.
 fn load_quad(last: vec2i) -> Quad {
-    let low = clamp(last - 1, vec2i(0), job.size - 1);
-    let high = min(last, job.size - 1);
-    let index = vec4u(pixel_index(low), pixel_index(vec2i(high.x, low.y)), pixel_index(vec2i(low.x, high.y)), pixel_index(high));
+    let index = quad_indices(last);
     let key = vec4u(keys[index.x], keys[index.y], keys[index.z], keys[index.w]);
     var quad = Quad();
     if all(key == vec4u(0u)) {
@@ -84,7 +84,7 @@ fn load_quad(last: vec2i) -> Quad {
     quad.solid = true;
     if !all(present) {
         // Culling may have emptied what the scene hides, so the scene says whether that is background.
-        let scene = vec4f(farthest_scene_z(low), farthest_scene_z(vec2i(high.x, low.y)), farthest_scene_z(vec2i(low.x, high.y)), farthest_scene_z(high));
+        let scene = vec4f(scene_farthest[index.x], scene_farthest[index.y], scene_farthest[index.z], scene_farthest[index.w]);
         quad.solid = all(present | (scene < vec4f(farthest)));
     }
     let spread = (farthest - quad.z) * quad.present;
@@ -120,8 +120,7 @@ fn cast_at(nearest: Cast, particle: Particle, position: vec2f, layer: vec2f) -> 
 
 // The spot at a position in a quad, `within` it from 0 to 1. It has a z of 0 if there is none.
 fn spot_in(quad: Quad, position: vec2f, within: vec2f) -> Spot {
-    let before = 1.0 - within;
-    var weights = quad.present * vec4f(before.x * before.y, within.x * before.y, before.x * within.y, within.x * within.y);
+    var weights = quad.present * tent_weights(within);
     var nearest = Cast(INFINITY, vec3f(0.0, 0.0, -1.0), vec2f(0.0));
     if quad.casts {
         nearest = cast_at(nearest, quad.a, position, vec2f(quad.z.x, quad.gap.x));

@@ -2,7 +2,7 @@
 // wide as the particle. thickness.wgsl sums the levels.
 
 import package::common::convert::floor_int;
-import package::common::grid::{BORDER, cell_index, cell_under, grid_at, job_level, level_within};
+import package::common::grid::{bilinear, cell_under, grid_at, job_level, level_within};
 import package::common::job::{job, pixels_per_unit, project};
 import package::common::keys::key_depth;
 import package::common::occlusion::dilated;
@@ -30,10 +30,9 @@ fn deposit(particle: Particle, actor: u32, index: u32) {
     let level = volume_level(level_within(width) + 1u);
     let grid = grid_at(level);
     let pixel = project(vec3f(particle.centre.xy, z));
-    let position = pixel * grid.per_pixel - 0.5;
+    let spread = bilinear(grid, pixel);
     let front = max(particle.centre.z - particle.radius, job.near.x);
-    let border = f32(BORDER);
-    if !(z > front && all(position >= vec2f(-border)) && all(position < vec2f(grid.size) + border - 1.0)) {
+    if !(z > front && spread.inside) {
         return;
     }
     // The scene's farthest point nearby: a post in front must not thin the fluid beside it. Shading cuts each pixel's
@@ -47,11 +46,8 @@ fn deposit(particle: Particle, actor: u32, index: u32) {
     // No particle adds more than its spacing, and the unit is chosen so that all of them together cannot overflow.
     let share = min(width * grid.per_pixel, 1.0);
     let amount = min(extent, spacing) * (1.0 / job.thickness_unit) * share * share;
-    let corner = floor(position);
-    let after = position - corner;
-    let before = 1.0 - after;
-    let amounts = amount * vec4f(before.x * before.y, after.x * before.y, before.x * after.y, after.x * after.y);
-    let cells = cell_index(grid, floor_int(corner)) + vec4u(0u, 1u, u32(grid.pitch), u32(grid.pitch) + 1u);
+    let amounts = amount * spread.weights;
+    let cells = spread.cells;
     // Dithered rounding keeps the sum right where a particle is less than a count.
     let dither = f32(i32((index * 0x9e3779b9u) >> 8u)) / 16777216.0;
     let counts = round_down(amounts + dither);

@@ -1,18 +1,20 @@
 // Lights each pixel's nearest particle, once.
 
 import package::common::ellipsoid::{intersect, ray_at, to_unit_sphere};
-import package::common::job::{group_index, near_z, on_raster, pixel_index};
+import package::common::job::{group_index, job, near_z, on_raster, pixel_index, view_ray};
 import package::common::keys::key_depth;
 import package::common::lighting::{ambient_light, direct_light, light};
 import package::common::particles::{actor_of, load_particle, particle_color};
 import package::common::scene::scene_z;
-import package::common::shaded::{NO_SURFACE, Shaded, store_shaded};
+import package::common::shaded::{NO_SURFACE, Shaded, is_my_turn, store_shaded};
 import package::common::tiles::listed_pixel;
+@if(CUSTOM) import package::common::hook::shade_custom;
+@if(CUSTOM) import package::custom::scene_at;
 
 @group(0) @binding(16) var<storage> keys: array<u32>;
 @group(0) @binding(17) var<storage> winners: array<u32>;
 
-fn shade(pixel: vec2i) -> Shaded {
+fn shade_pixel(pixel: vec2i) -> Shaded {
     let key = keys[pixel_index(pixel)];
     let z = key_depth(key);
     if key == 0u || z > scene_z(pixel) {
@@ -34,8 +36,13 @@ fn shade(pixel: vec2i) -> Shaded {
     }
     normal = normalize(light.to_world * normal);
     let ambient = select(ambient_light(normal), light.ambient[0], particle.circle);
-    let color = particle_color(actor, index).rgb * (ambient + direct_light(normal));
-    return Shaded(vec4f(color, 1.0), z, normal, 0.0);
+    let color = particle_color(actor, index);
+    let chord = (hit.back - hit.front) * particle.drawn_radius * length(view_ray(centre));
+    var result = Shaded(vec4f(color.rgb * (ambient + direct_light(normal)), 1.0), z, normal, chord, color);
+    @if(CUSTOM) {
+        result.color = shade_custom(pixel, result, scene_at(centre / vec2f(job.size)));
+    }
+    return result;
 }
 
 @compute @workgroup_size(8, 8)
@@ -45,7 +52,7 @@ fn main(
     @builtin(local_invocation_id) thread: vec3u,
 ) {
     let pixel = listed_pixel(group_index(group, groups), thread.xy);
-    if on_raster(pixel) {
-        store_shaded(pixel, shade(pixel));
+    if on_raster(pixel) && is_my_turn(keys[pixel_index(pixel)] != 0u, winners[pixel_index(pixel)]) {
+        store_shaded(pixel, shade_pixel(pixel));
     }
 }

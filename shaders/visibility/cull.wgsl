@@ -4,10 +4,10 @@
 import package::fluid::volume::deposit;
 import package::common::ellipsoid::{footprint_of, is_empty};
 import package::common::grid::{cell_index, grid_at, job_level, level_within};
-import package::common::job::{GROUP_SIZE, argument, group_index, job};
+import package::common::job::{GROUP_SIZE, argument, group_index};
 import package::common::keys::key_bound;
 import package::common::occlusion::{dilated, may_show};
-import package::common::particles::{FLUID, actors, chunk_actors, load_particle};
+import package::common::particles::{FLUID, listed_particle, load_particle};
 import package::common::queue::enqueue;
 import package::common::seeds::seed_cell;
 
@@ -20,18 +20,14 @@ fn main(
     @builtin(num_workgroups) groups: vec3u,
     @builtin(local_invocation_index) thread: u32,
 ) {
-    if group_index(group, groups) >= job.chunk_count {
+    let listed = listed_particle(group_index(group, groups), thread);
+    if !listed.found {
         return;
     }
-    let chunk = job.first_chunk + group_index(group, groups);
-    let actor = chunk_actors[chunk];
-    let index = chunk * GROUP_SIZE + thread;
-    if index >= actors[actor].end {
-        return;
-    }
-    let particle = load_particle(actor, index);
+    let index = listed.index;
+    let particle = load_particle(listed.actor, index);
     if FLUID {
-        deposit(particle, actor, index);
+        deposit(particle, listed.actor, index);
     }
     let footprint = footprint_of(particle);
     if is_empty(footprint) {

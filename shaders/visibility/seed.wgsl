@@ -3,7 +3,7 @@
 
 import package::common::job::{GROUP_SIZE, group_index, job, pixels_per_unit, project};
 import package::common::keys::depth_key;
-import package::common::particles::{actors, chunk_actors, load_particle};
+import package::common::particles::{listed_particle, load_particle};
 import package::common::seeds::{seed_cell, seed_depth};
 
 // For each cell, a key and one more than its particle's index.
@@ -15,16 +15,12 @@ fn main(
     @builtin(num_workgroups) groups: vec3u,
     @builtin(local_invocation_index) thread: u32,
 ) {
-    if group_index(group, groups) >= job.chunk_count {
+    let listed = listed_particle(group_index(group, groups), thread);
+    if !listed.found {
         return;
     }
-    let chunk = job.first_chunk + group_index(group, groups);
-    let actor = chunk_actors[chunk];
-    let index = chunk * GROUP_SIZE + thread;
-    if index >= actors[actor].end {
-        return;
-    }
-    let particle = load_particle(actor, index);
+    let index = listed.index;
+    let particle = load_particle(listed.actor, index);
     let z = seed_depth(particle);
     let half_size = 0.5 * vec2f(job.size);
     let outside = abs(project(vec3f(particle.centre.xy, z)) - half_size) - half_size;

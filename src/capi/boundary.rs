@@ -48,7 +48,7 @@ impl From<&Error> for Status {
     }
 }
 
-const MESSAGE_BYTES: usize = 1024;
+const MESSAGE_BYTES: usize = 2048;
 
 thread_local! {
     // An array has no destructor, which would keep the library from being unloaded.

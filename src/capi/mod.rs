@@ -11,6 +11,7 @@ mod mesh;
 mod particles;
 mod record;
 mod scene;
+mod shading;
 mod soft;
 mod texture;
 
@@ -21,6 +22,7 @@ pub use self::mesh::*;
 pub use self::particles::*;
 pub use self::record::*;
 pub use self::scene::*;
+pub use self::shading::*;
 pub use self::soft::*;
 pub use self::texture::*;
 pub use crate::vulkan::{HostDevice, HostImage};

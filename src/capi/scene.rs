@@ -4,7 +4,7 @@ use bytemuck::Zeroable;
 
 use super::boundary::{Status, init, read, read_plain, write};
 use super::context::{Context, with_context};
-use crate::{Actor, ActorDesc, FluidLook, ImpostorLook, Look};
+use crate::{Actor, ActorDesc, FluidLook, ImpostorLook, Look, SimpleFluidLook};
 
 const FLUID_CHOICES: &str = "blend, color_mixing or write_depth";
 
@@ -60,6 +60,37 @@ pub unsafe extern "C" fn mizzle_look_update_impostor(
 ) -> Status {
     // SAFETY: the host passes its descriptor.
     with_context(context, |state| state.scene.update_look(look, unsafe { read("desc", "shape", desc) }?))
+}
+
+/// Fills `desc` with its defaults: light blue, with a white outline.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_simple_fluid_look_init(desc: *mut SimpleFluidLook, size: usize) -> Status {
+    // SAFETY: the host passes its own struct and its size.
+    unsafe { init(desc, size, SimpleFluidLook::default()) }
+}
+
+/// Adds a simple fluid look.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_look_create_simple_fluid(
+    context: Context,
+    desc: *const SimpleFluidLook,
+    look: *mut Look,
+) -> Status {
+    // SAFETY: the host passes its descriptor and the address of its handle.
+    with_context(context, |state| unsafe {
+        write("look", look, || state.scene.create_look(read("desc", "blend", desc)?))
+    })
+}
+
+/// Makes a look of any kind this simple fluid, from the next commit on.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_look_update_simple_fluid(
+    context: Context,
+    look: Look,
+    desc: *const SimpleFluidLook,
+) -> Status {
+    // SAFETY: the host passes its descriptor.
+    with_context(context, |state| state.scene.update_look(look, unsafe { read("desc", "blend", desc) }?))
 }
 
 /// Removes a look. It is refused while an actor has that look.

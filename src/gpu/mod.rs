@@ -115,6 +115,7 @@ impl Executor {
         scratch.store.fill_in(&self.device, plan);
         scratch.groups.refresh([self.shared.version(), scratch.store.version()]);
 
+        self.pipelines.trim();
         let fresh = self.textures.provide(&self.device, plan);
         let mips = fresh.iter().flat_map(|chain| &chain.mips).map(|mip| &mip.bytes[..]);
         let buffers =

@@ -1,10 +1,12 @@
 //! Pipelines, built when they are first used.
 
+use std::sync::{Arc, Weak};
+
 use rustc_hash::FxHashMap;
 use wgpu::{BindingType, BlendComponent, BlendFactor, BufferBindingType, CompareFunction, ShaderStages};
 
 use super::resources::texture_format;
-use crate::plan::{Blending, Call, DepthTest};
+use crate::plan::{Blending, Call, DepthTest, Function};
 use crate::shaders::{Access, Binding, Shader, Switches};
 
 /// What a draw's pipeline must know about its targets.
@@ -15,8 +17,9 @@ pub(super) struct Attachments {
 }
 
 struct Program {
+    /// The host's function in it, if it has one.
+    function: Option<Weak<Function>>,
     module: wgpu::ShaderModule,
-    group_layout: wgpu::BindGroupLayout,
     layout: wgpu::PipelineLayout,
     compute: FxHashMap<Switches, wgpu::ComputePipeline>,
     render: FxHashMap<(Switches, Attachments), wgpu::RenderPipeline>,
@@ -24,7 +27,10 @@ struct Program {
 
 pub(super) struct Pipelines {
     device: wgpu::Device,
-    programs: FxHashMap<usize, Program>,
+    /// By shader.
+    group_layouts: FxHashMap<usize, wgpu::BindGroupLayout>,
+    /// By shader and host's function.
+    programs: FxHashMap<(usize, Option<u64>), Program>,
     /// Nearest, then linear.
     pub samplers: [wgpu::Sampler; 2],
 }
@@ -39,6 +45,7 @@ impl Pipelines {
         });
         Self {
             device: device.clone(),
+            group_layouts: FxHashMap::default(),
             programs: FxHashMap::default(),
             samplers: [device.create_sampler(&Default::default()), linear],
         }
@@ -46,12 +53,29 @@ impl Pipelines {
 
     /// The layout of a shader that has a pipeline.
     pub fn group_layout(&self, shader: &Shader) -> &wgpu::BindGroupLayout {
-        &self.programs[&shader.id].group_layout
+        &self.group_layouts[&shader.id]
+    }
+
+    /// Frees the pipelines of functions that no scene holds any more.
+    pub fn trim(&mut self) {
+        self.programs.retain(|_, program| program.function.as_ref().is_none_or(|function| function.strong_count() > 0));
+    }
+
+    fn program(&mut self, call: &Call) -> (&wgpu::Device, &mut Program) {
+        let (device, shader) = (&self.device, call.shader);
+        let program =
+            self.programs.entry((shader.id, call.function.as_ref().map(|function| function.id))).or_insert_with(|| {
+                Program::new(
+                    device,
+                    call,
+                    self.group_layouts.entry(shader.id).or_insert_with(|| group_layout(device, shader)),
+                )
+            });
+        (device, program)
     }
 
     pub fn compute(&mut self, call: &Call) -> &wgpu::ComputePipeline {
-        let (device, shader) = (&self.device, call.shader);
-        let program = self.programs.entry(shader.id).or_insert_with(|| Program::new(device, shader));
+        let (shader, (device, program)) = (call.shader, self.program(call));
         program.compute.entry(call.switches).or_insert_with(|| {
             device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(shader.name),
@@ -68,8 +92,7 @@ impl Pipelines {
     }
 
     pub fn render(&mut self, call: &Call, attachments: Attachments) -> &wgpu::RenderPipeline {
-        let (device, shader) = (&self.device, call.shader);
-        let program = self.programs.entry(shader.id).or_insert_with(|| Program::new(device, shader));
+        let (shader, (device, program)) = (call.shader, self.program(call));
         program.render.entry((call.switches, attachments)).or_insert_with(|| {
             let options = wgpu::PipelineCompilationOptions { constants: &constants(call), ..Default::default() };
             let color = attachments.color.map(|(format, blending)| {
@@ -115,29 +138,31 @@ impl Pipelines {
 }
 
 impl Program {
-    fn new(device: &wgpu::Device, shader: &Shader) -> Self {
-        let label = Some(shader.name);
-        let visibility = if shader.draws { ShaderStages::VERTEX_FRAGMENT } else { ShaderStages::COMPUTE };
-        let entry = |binding: &Binding| wgpu::BindGroupLayoutEntry {
-            binding: binding.number,
-            visibility,
-            ty: binding_type(binding),
-            count: None,
-        };
-        let entries: Vec<_> = shader.bindings.iter().map(entry).collect();
-        let group_layout =
-            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
+    fn new(device: &wgpu::Device, call: &Call, group_layout: &wgpu::BindGroupLayout) -> Self {
+        let (shader, label) = (call.shader, Some(call.shader.name));
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label,
-            bind_group_layouts: &[Some(&group_layout)],
+            bind_group_layouts: &[Some(group_layout)],
             immediate_size: if shader.takes_argument { 4 } else { 0 },
         });
-        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
-            label,
-            source: wgpu::ShaderSource::Wgsl(shader.source.into()),
-        });
-        Self { module, group_layout, layout, compute: FxHashMap::default(), render: FxHashMap::default() }
+        let text = call.function.as_ref().map_or(shader.source.into(), |function| function.link(shader).into());
+        let module =
+            device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Wgsl(text) });
+        let function = call.function.as_ref().map(Arc::downgrade);
+        Self { function, module, layout, compute: FxHashMap::default(), render: FxHashMap::default() }
     }
+}
+
+fn group_layout(device: &wgpu::Device, shader: &Shader) -> wgpu::BindGroupLayout {
+    let visibility = if shader.draws { ShaderStages::VERTEX_FRAGMENT } else { ShaderStages::COMPUTE };
+    let entry = |binding: &Binding| wgpu::BindGroupLayoutEntry {
+        binding: binding.number,
+        visibility,
+        ty: binding_type(binding),
+        count: None,
+    };
+    let entries: Vec<_> = shader.bindings.iter().map(entry).collect();
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(shader.name), entries: &entries })
 }
 
 fn constants(call: &Call) -> Vec<(&'static str, f64)> {

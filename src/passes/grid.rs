@@ -13,7 +13,7 @@ pub(super) const TOP_LEVEL: u32 = 11;
 pub(super) struct Pyramid {
     /// The raster's size in pixels.
     pub size: UVec2,
-    /// The first cell of each level, and in place of level 0 the end of level 1.
+    /// The first cell of each level.
     pub starts: [u32; TOP_LEVEL as usize + 1],
 }
 
@@ -21,8 +21,7 @@ impl Pyramid {
     pub fn new(size: UVec2) -> Self {
         let mut pyramid = Self { size, starts: Default::default() };
         for level in (1..=TOP_LEVEL).rev() {
-            let cells = (pyramid.level_size(level) + 2 * BORDER).element_product();
-            pyramid.starts[level as usize - 1] = pyramid.starts[level as usize] + cells;
+            pyramid.starts[level as usize - 1] = pyramid.end(level);
         }
         pyramid
     }
@@ -31,8 +30,12 @@ impl Pyramid {
         ((self.size - 1) >> level) + 1
     }
 
+    fn end(&self, level: u32) -> u32 {
+        self.starts[level as usize] + (self.level_size(level) + 2 * BORDER).element_product()
+    }
+
     pub fn cells(&self, levels: RangeInclusive<u32>) -> Range<u32> {
-        self.starts[*levels.end() as usize]..self.starts[*levels.start() as usize - 1]
+        self.starts[*levels.end() as usize]..self.end(*levels.start())
     }
 
     /// A thread for each cell of a level, in workgroups of 8 x 8.

@@ -1,28 +1,43 @@
 //! Opaque impostors: find each pixel's nearest particle, then light that one alone.
 
+use super::custom::Shadings;
 use super::job::Job;
 use super::present::Presentation;
 use super::visibility::Steps;
 use super::{Picture, Residency};
-use crate::plan::{Blending, Plan};
+use crate::error::Result;
+use crate::plan::Plan;
 use crate::scene::{FrozenActor, ImpostorShape, LookDesc};
 use crate::shaders::{self, Switches};
 
-pub(super) fn draw(plan: &mut Plan, picture: &Picture, job: &Job, residency: &Residency) {
-    let is_circle =
-        |actor: &FrozenActor| matches!(actor.look, LookDesc::Impostor(look) if look.shape == ImpostorShape::Sphere);
-    plan.pass("upload");
-    job.upload_actors(plan, picture, residency, |actor, block| {
-        block.flags |= shaders::IS_CIRCLE * u32::from(is_circle(actor))
-    });
-    let mut steps =
-        find_nearest(plan, picture, job, residency, Switches::CIRCLES.when(job.actors(picture).any(is_circle)));
-    steps.name_winners(picture.view.culling);
-    let how = Presentation { blending: Blending::Replace, write_depth: true, has_thickness: false };
-    steps.shade_and_present(&shaders::IMPOSTOR_SHADE, &picture.targets, &how);
+pub(super) struct Impostors {
+    pub job: Job,
+    shadings: Shadings,
 }
 
-/// Draws actors of any look as exact ellipsoids, into the depth target alone.
+impl Impostors {
+    pub fn new(picture: &Picture) -> Result<Option<Self>> {
+        let Some(job) = Job::new(picture, 1, |look| matches!(look, LookDesc::Impostor(_))) else { return Ok(None) };
+        let shadings = Shadings::new(picture, &job, [&shaders::IMPOSTOR_SHADE, &shaders::IMPOSTOR_SHADE_CUSTOM])?;
+        Ok(Some(Self { job, shadings }))
+    }
+
+    pub fn draw(&self, plan: &mut Plan, picture: &Picture, residency: &Residency) {
+        let is_circle =
+            |actor: &FrozenActor| matches!(actor.look, LookDesc::Impostor(look) if look.shape == ImpostorShape::Sphere);
+        plan.pass("upload");
+        self.job.upload_actors(plan, picture, residency, |actor, block| {
+            block.flags |= shaders::IS_CIRCLE * u32::from(is_circle(actor));
+            block.shading = self.shadings.index(actor);
+        });
+        let circles = Switches::CIRCLES.when(self.job.actors(picture).any(is_circle));
+        let mut steps = find_nearest(plan, picture, &self.job, residency, circles);
+        steps.name_winners(picture.view.culling);
+        steps.shade_and_present(&self.shadings, &picture.targets, Presentation { blend: None, write_depth: true });
+    }
+}
+
+/// Draws actors as exact ellipsoids, whatever their look, into the depth target alone.
 pub(super) fn cast_shadows(plan: &mut Plan, picture: &Picture, job: &Job, residency: &Residency) {
     plan.pass("upload");
     job.upload_actors(plan, picture, residency, |_, _| ());

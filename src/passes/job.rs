@@ -140,6 +140,14 @@ impl Job {
         self.members.iter().map(|&index| &picture.snapshot.actors[index])
     }
 
+    /// The colour of every particle, if they all have the same.
+    pub fn one_color(&self, picture: &Picture) -> Option<[f32; 4]> {
+        let first = self.actors(picture).next()?.desc.color;
+        self.actors(picture)
+            .all(|actor| actor.particles.colors.is_empty() && actor.desc.color == first)
+            .then_some(first)
+    }
+
     pub fn switches(&self, picture: &Picture) -> Switches {
         Switches::ANISOTROPIC.when(self.anisotropic)
             | Switches::SCENE_DEPTH.when(picture.targets.depth_source.is_some())
@@ -163,6 +171,7 @@ impl Job {
             focal: focal.extend(lens.mean_focal()).as_vec4().into(),
             unfocal: unfocal.extend(lens.perspective.into()).as_vec4().into(),
             depth_plane: lens.depth_plane.as_vec4().into(),
+            eye: lens.eye.extend(0.0).as_vec4().into(),
             principal: lens.principal.as_vec2().into(),
             size: size.as_ivec2().into(),
             bounds_low: low.into(),
@@ -223,6 +232,19 @@ impl Job {
 }
 
 impl Picture<'_> {
+    /// The distinct values that the looks of the view's actors give. Empty and unseen actors count too, so that what
+    /// they need is checked on the first frame.
+    pub(super) fn distinct<T: PartialEq>(&self, value: impl Fn(&LookDesc) -> Option<T>) -> Vec<T> {
+        let chosen = self.snapshot.actors.iter().filter(|actor| actor.desc.layers & self.view.layer_mask != 0);
+        let mut values = Vec::new();
+        for value in chosen.filter_map(|actor| value(&actor.look)) {
+            if !values.contains(&value) {
+                values.push(value);
+            }
+        }
+        values
+    }
+
     pub(super) fn shows(&self, actor: &FrozenActor) -> bool {
         actor.desc.layers & self.view.layer_mask != 0 && !actor.particles.centres.is_empty()
     }

@@ -18,6 +18,7 @@ pub(super) fn block(lighting: &Lighting, lens: &Lens, pre_exposure: f32) -> Ligh
         horizon: lighting.horizon_color,
         ground: lighting.ground_color,
         environment_intensity: lighting.environment_intensity * pre_exposure,
+        pre_exposure,
         ..LightBlock::default()
     }
 }

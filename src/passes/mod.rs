@@ -1,5 +1,6 @@
 //! Turns a snapshot and a view of it into a plan. All rendering logic is here and in `shaders/`.
 
+mod custom;
 mod fluid;
 mod grid;
 mod impostor;
@@ -9,16 +10,21 @@ mod lighting;
 mod present;
 mod rain;
 mod residency;
+mod simple;
 mod soft;
 mod targets;
 mod visibility;
 
+use self::fluid::Fluid;
+use self::impostor::Impostors;
 use self::job::Job;
 use self::lens::Lens;
 use self::rain::Rain;
 pub(crate) use self::residency::Residency;
+use self::simple::SimpleFluid;
 use self::soft::Sprites;
 use self::targets::Targets;
+use self::visibility::Steps;
 use crate::error::{Result, ensure};
 use crate::plan::{ImageInfo, Plan, Slot, Source};
 use crate::scene::{LookDesc, Snapshot};
@@ -59,6 +65,29 @@ impl Picture<'_> {
     }
 }
 
+enum Liquid {
+    Full(Fluid),
+    Simple(SimpleFluid),
+}
+
+impl Liquid {
+    /// The view's fluids of both kinds, farthest first.
+    fn all(picture: &Picture) -> Result<Vec<Self>> {
+        let (full, simple) = (fluid::jobs(picture)?, simple::jobs(picture)?);
+        let mut all: Vec<_> = full.into_iter().map(Self::Full).chain(simple.into_iter().map(Self::Simple)).collect();
+        let middle = |liquid: &Self| liquid.job().depth.least + liquid.job().depth.greatest;
+        all.sort_by(|a, b| middle(b).total_cmp(&middle(a)));
+        Ok(all)
+    }
+
+    fn job(&self) -> &Job {
+        match self {
+            Self::Full(fluid) => &fluid.job,
+            Self::Simple(fluid) => &fluid.job,
+        }
+    }
+}
+
 /// Plans one record call. Nothing has changed if it is refused.
 pub(crate) fn plan<'a>(
     snapshot: &'a Snapshot,
@@ -74,14 +103,14 @@ pub(crate) fn plan<'a>(
     let picture = Picture { snapshot, view: *view, camera, lighting, targets, lens };
 
     let shadow = Job::new(&picture, 1, |look| stages.shadow && !matches!(look, LookDesc::Soft(_)));
-    let opaque = Job::new(&picture, 1, |look| stages.opaque && matches!(look, LookDesc::Impostor(_)));
-    let fluids = if stages.transparent { fluid::jobs(&picture)? } else { Vec::new() };
+    let opaque = if stages.opaque { Impostors::new(&picture)? } else { None };
+    let fluids = if stages.transparent { Liquid::all(&picture)? } else { Vec::new() };
     let sprites = if stages.transparent { Sprites::new(&picture)? } else { None };
     let rain = if stages.screen { Rain::new(&picture)? } else { None };
 
     let mut plan = Plan::default();
     residency.lay_out(&mut plan, snapshot);
-    let jobs = shadow.iter().chain(&opaque).chain(fluids.iter().map(|fluid| &fluid.job));
+    let jobs = shadow.iter().chain(opaque.iter().map(|opaque| &opaque.job)).chain(fluids.iter().map(Liquid::job));
     let actors: Vec<_> =
         jobs.map(|job| &job.members).chain(sprites.iter().map(|sprites| &sprites.members)).flatten().copied().collect();
     if actors.is_empty() && rain.is_none() {
@@ -97,17 +126,21 @@ pub(crate) fn plan<'a>(
     if let Some(job) = &shadow {
         impostor::cast_shadows(&mut plan, &picture, job, residency);
     }
-    if let Some(job) = &opaque {
-        impostor::draw(&mut plan, &picture, job, residency);
+    if let Some(opaque) = &opaque {
+        opaque.draw(&mut plan, &picture, residency);
     }
     // Sprites are parted by the farthest fluid.
     let mut unparted = sprites.as_ref();
     for fluid in &fluids {
-        fluid.draw(&mut plan, &picture, residency, |steps| {
+        let behind = |steps: &mut Steps<'_, 'a>| {
             if let Some(sprites) = unparted.take() {
                 sprites.draw_behind(steps, &picture, residency);
             }
-        });
+        };
+        match fluid {
+            Liquid::Full(fluid) => fluid.draw(&mut plan, &picture, residency, behind),
+            Liquid::Simple(fluid) => fluid.draw(&mut plan, &picture, residency, behind),
+        }
     }
     if let Some(sprites) = &sprites {
         sprites.draw(&mut plan, &picture, residency, !fluids.is_empty());

@@ -1,9 +1,9 @@
 //! Checks the host's images against each other, and settles what is read from which.
 
 use crate::error::{Result, ensure};
-use crate::plan::{Format, ImageInfo, Need, Plan, Slot, Source, Step};
+use crate::plan::{ImageInfo, Plan, SAMPLED_USAGE, Slot, Source, Step};
 use crate::shaders::Resource;
-use crate::{Frame, Images, Limits, Viewport};
+use crate::{Blend, Frame, Images, Limits, Viewport};
 
 pub(super) struct Targets {
     pub viewport: Viewport,
@@ -111,15 +111,15 @@ impl Targets {
         self.images.color_target.is_some_and(writable) && !self.has_outputs() && !self.needs_depth_test()
     }
 
-    /// Lets the next shader write the colour target, and keeps a copy of the scene for it if that is the same image.
-    pub fn open_for_direct_writes(&self, plan: &mut Plan) {
-        plan.push(Step::Bind(Resource::ColorTarget, Source::Host(Slot::ColorTarget)));
-        if let Some(target) = self.images.color_target.filter(|_| self.reads_color_target()) {
-            plan.pass("copy");
-            plan.need(Resource::ColorSource, Need::Attachment(Format::Rgba16Float, target.size));
-            plan.push(Step::Copy(Slot::ColorTarget, Resource::ColorSource, self.viewport));
-            plan.push(Step::Bind(Resource::ColorSource, Source::Own(Resource::ColorSource)));
-        }
+    /// Refuses a fluid that must read the scene's colour if it cannot.
+    pub fn check_blend(&self, blend: Blend) -> Result<()> {
+        ensure!(
+            blend != Blend::Refract || self.color_source.is_some() || !self.has(Slot::ColorTarget),
+            Unsupported,
+            "a refracting fluid must read the scene's colour; give a color_source, or a color_target with {SAMPLED_USAGE}, \
+             or choose another blend"
+        );
+        Ok(())
     }
 
     /// Binds the host's own sources.

@@ -21,13 +21,15 @@ pub(super) struct Steps<'p, 'a> {
 impl Steps<'_, '_> {
     /// Leaves each pixel's key in `Keys`, and the tiles that hold any in `TileList`.
     pub fn find_nearest(&mut self, particles: u32, culling: bool) {
-        self.begin(particles);
+        self.begin();
+        // Two shaders may round a seed into different cells, and then it is queued twice.
+        self.plan.buffer::<u32>(Resource::Queue, self.job.block_budget + 2 * particles);
         if culling {
             self.draw_seeds();
         }
         self.build_occlusion();
         self.draw_the_rest(culling);
-        self.list_tiles();
+        self.list_tiles(shaders::WHOLE_QUEUE);
     }
 
     /// Leaves the particle that made each key in `Winners`. Of particles at the same depth, the last wins.
@@ -37,7 +39,8 @@ impl Steps<'_, '_> {
         self.splat(shaders::NAME_WINNERS | (shaders::TEST_PARTS * u32::from(culling)));
     }
 
-    fn begin(&mut self, particles: u32) {
+    /// Uploads the job's block, and clears its keys and tiles.
+    pub fn begin(&mut self) {
         let tiles = self.job.tiles[0] * self.job.tiles[1];
         self.plan.constants(Resource::Job, &[self.job]);
         self.plan.pass("clear");
@@ -45,8 +48,6 @@ impl Steps<'_, '_> {
         self.plan.cleared::<u32>(Resource::Keys, 0..self.pyramid.size.element_product());
         self.plan.cleared::<u32>(Resource::Touched, 0..tiles);
         self.plan.buffer::<u32>(Resource::TileList, tiles);
-        // Two shaders may round a seed into different cells, and then it is queued twice.
-        self.plan.buffer::<u32>(Resource::Queue, self.job.block_budget + 2 * particles);
         self.plan.cleared::<Batch>(Resource::Batch, 0..1);
         self.plan.buffer::<Indirect>(Resource::Indirect, 1);
     }
@@ -86,9 +87,9 @@ impl Steps<'_, '_> {
         self.splat(shaders::TEST_PARTS * u32::from(culling));
     }
 
-    fn list_tiles(&mut self) {
+    pub fn list_tiles(&mut self, batch: u32) {
         self.run(&shaders::VISIBILITY_LIST, 0, Groups::Direct(self.job.tiles.map(|tiles| tiles.div_ceil(8))));
-        self.prepare(shaders::WHOLE_QUEUE);
+        self.prepare(batch);
     }
 
     fn splat(&mut self, argument: u32) {

@@ -2,7 +2,7 @@
 
 use bytemuck::CheckedBitPattern;
 
-use super::{SoftLook, Texture};
+use super::{SimpleFluidLook, SoftLook, Texture};
 use crate::error::{Result, check_not_negative, check_range, ensure};
 
 /// The shape of an impostor.
@@ -166,6 +166,8 @@ pub enum LookDesc {
     Impostor(ImpostorLook),
     /// A fluid surface.
     Fluid(FluidLook),
+    /// The simple fluid.
+    SimpleFluid(SimpleFluidLook),
     /// Soft particles.
     Soft(SoftLook),
 }
@@ -175,6 +177,7 @@ impl LookDesc {
         match self {
             Self::Impostor(look) => look.radius_scale,
             Self::Fluid(look) => look.radius_scale,
+            Self::SimpleFluid(look) => look.radius_scale,
             Self::Soft(look) => look.radius_scale,
         }
     }
@@ -184,8 +187,13 @@ impl LookDesc {
         match self {
             Self::Impostor(_) => Ok(()),
             Self::Fluid(look) => look.check(),
+            Self::SimpleFluid(look) => look.check(),
             Self::Soft(look) => look.check(),
         }
+    }
+
+    pub(super) fn takes_shading(&self) -> bool {
+        matches!(self, Self::Impostor(_) | Self::Fluid(_))
     }
 
     pub(super) fn texture(&self) -> Texture {
@@ -208,5 +216,11 @@ impl From<FluidLook> for LookDesc {
 impl From<SoftLook> for LookDesc {
     fn from(look: SoftLook) -> Self {
         Self::Soft(look)
+    }
+}
+
+impl From<SimpleFluidLook> for LookDesc {
+    fn from(look: SimpleFluidLook) -> Self {
+        Self::SimpleFluid(look)
     }
 }

@@ -4,6 +4,8 @@ mod actor;
 mod look;
 mod pack;
 mod particles;
+mod shading;
+mod simple;
 mod soft;
 mod srgb;
 mod texture;
@@ -19,6 +21,9 @@ pub use self::actor::ActorDesc;
 pub use self::look::{Blend, ColorMixing, FluidLook, ImpostorLook, ImpostorShape, LookDesc};
 pub(crate) use self::pack::Packed;
 pub use self::particles::{Anisotropy, Colors, Particles, Strided};
+pub(crate) use self::shading::Custom;
+pub use self::shading::{Function, MAX_SHADING_BYTES, SHADING_TEXTURES, Shading};
+pub use self::simple::SimpleFluidLook;
 pub use self::soft::*;
 pub use self::texture::{MAX_TEXTURE_SIZE, Mip, MipChain, PixelKind, Pixels, Texture};
 use crate::error::{Result, ensure, stale_handle};
@@ -63,6 +68,7 @@ pub struct Scene {
 #[derive(Debug, Default)]
 struct State {
     looks: BTreeMap<Look, LookDesc>,
+    shadings: BTreeMap<Look, Arc<Custom>>,
     actors: BTreeMap<Actor, Entry>,
     textures: Arc<Textures>,
     pushed: usize,
@@ -91,6 +97,7 @@ pub struct Snapshot {
 pub(crate) struct FrozenActor {
     pub desc: ActorDesc,
     pub look: LookDesc,
+    pub custom: Option<Arc<Custom>>,
     pub particles: Arc<Packed>,
 }
 
@@ -110,13 +117,38 @@ impl Scene {
         Ok(look)
     }
 
-    /// Replaces a look's settings, and its kind if that differs.
+    /// Replaces a look's settings, and its kind if that differs. Its shading stays if the new kind can have one.
     pub fn update_look(&self, look: Look, desc: impl Into<LookDesc>) -> Result<()> {
         let desc = desc.into();
         desc.check()?;
         let mut state = self.state.lock();
         state.check_texture("look.texture", desc.texture())?;
         *state.looks.get_mut(&look).ok_or_else(|| stale_handle("look"))? = desc;
+        if !desc.takes_shading() {
+            state.shadings.remove(&look);
+        }
+        Ok(())
+    }
+
+    /// Shades an impostor or fluid look with the host's function, or again with Mizzle's own. Faulty source is refused
+    /// with the compiler's message and line.
+    pub fn set_shading(&self, look: Look, shading: Option<&Shading>) -> Result<()> {
+        let last = self.state.lock().shadings.get(&look).cloned();
+        // The source is compiled outside the lock.
+        let custom = shading.map(|shading| Custom::new(shading, last.as_deref())).transpose()?;
+        let mut state = self.state.lock();
+        let desc = state.looks.get(&look).ok_or_else(|| stale_handle("look"))?;
+        let Some(custom) = custom else {
+            state.shadings.remove(&look);
+            return Ok(());
+        };
+        ensure!(
+            desc.takes_shading(),
+            InvalidArgument,
+            "look is neither impostors nor a full fluid; only those take a shading function"
+        );
+        custom.textures.iter().try_for_each(|&texture| state.check_texture("shading.textures", texture))?;
+        state.shadings.insert(look, Arc::new(custom));
         Ok(())
     }
 
@@ -129,6 +161,7 @@ impl Scene {
             InvalidArgument,
             "look is used by {users} actor(s); destroy them or change their look first"
         );
+        state.shadings.remove(&look);
         state.looks.remove(&look).map(drop).ok_or_else(|| stale_handle("look"))
     }
 
@@ -152,7 +185,9 @@ impl Scene {
     pub fn destroy_texture(&self, texture: Texture) -> Result<()> {
         let mut state = self.state.lock();
         ensure!(state.textures.contains_key(&texture), InvalidHandle, "{}", stale_handle("texture"));
-        let used = state.looks.values().any(|look| look.texture() == texture) || self.lenses.uses(texture);
+        let used = state.looks.values().any(|look| look.texture() == texture)
+            || state.shadings.values().any(|custom| custom.textures.contains(&texture))
+            || self.lenses.uses(texture);
         ensure!(!used, InvalidArgument, "texture is used by a look or a lens; change or destroy that first");
         Arc::make_mut(&mut state.textures).remove(&texture);
         Ok(())
@@ -223,6 +258,7 @@ impl Scene {
         let freeze = |entry: &Entry| FrozenActor {
             desc: entry.desc,
             look: state.looks[&entry.desc.look],
+            custom: state.shadings.get(&entry.desc.look).cloned(),
             particles: entry.particles.clone(),
         };
         Snapshot {

@@ -27,7 +27,7 @@ impl<'a, T: Pod> Strided<'a, T> {
     }
 
     #[inline]
-    pub(super) fn get(&self, index: usize) -> T {
+    pub(crate) fn get(&self, index: usize) -> T {
         let start = index * self.stride;
         bytemuck::pod_read_unaligned(&self.bytes[start..start + size_of::<T>()])
     }
@@ -120,11 +120,11 @@ impl<'a> Particles<'a> {
         }
     }
 
-    pub(super) fn pushed(&self) -> usize {
+    pub(crate) fn pushed(&self) -> usize {
         self.active.map_or(self.count, <[u32]>::len)
     }
 
-    pub(super) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         let (count, pushed) = (self.count, self.pushed());
         ensure!(
             pushed <= MAX_PARTICLES as usize,

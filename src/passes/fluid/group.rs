@@ -2,13 +2,14 @@
 
 use glam::Vec3;
 
-use crate::error::{Result, ensure};
+use crate::error::Result;
+use crate::passes::custom::Shadings;
 use crate::passes::grid::level_within;
 use crate::passes::job::{Job, scales};
 use crate::passes::{Picture, Residency};
-use crate::plan::{Plan, Slot};
+use crate::plan::Plan;
 use crate::scene::{Blend, ColorMixing, FluidLook, FrozenActor, LookDesc};
-use crate::shaders::{BASE_LEVEL, CELLS_PER_DEVIATION, FluidBlock, Resource, SurfaceBlock};
+use crate::shaders::{self, BASE_LEVEL, CELLS_PER_DEVIATION, FluidBlock, Resource, SurfaceBlock};
 
 /// The default distance for absorption, in particle radii.
 const ABSORPTION_RADII: f64 = 60.0;
@@ -46,47 +47,27 @@ impl Shared {
 pub(in crate::passes) struct Fluid {
     pub job: Job,
     pub(super) shared: Shared,
-    /// Whether it is shaded straight into the colour target. A plan's fluids all are, or none.
-    pub(super) direct: bool,
+    pub(super) shadings: Shadings,
 }
 
-/// The view's fluid jobs, farthest first.
+/// The view's fluid jobs.
 pub(in crate::passes) fn jobs(picture: &Picture) -> Result<Vec<Fluid>> {
-    // Empty and unseen actors count too, so that a missing image is reported on the first frame.
-    let chosen = picture.snapshot.actors.iter().filter(|actor| actor.desc.layers & picture.view.layer_mask != 0);
-    let mut groups = Vec::new();
-    for shared in chosen.filter_map(|actor| Shared::of(&actor.look)) {
-        if !groups.contains(&shared) {
-            groups.push(shared);
+    let mut fluids = Vec::new();
+    for shared in picture.distinct(Shared::of) {
+        picture.targets.check_blend(shared.blend)?;
+        if let Some(job) = job(picture, shared) {
+            let shadings = Shadings::new(picture, &job, [&shaders::FLUID_SHADE, &shaders::FLUID_SHADE_CUSTOM])?;
+            fluids.push(Fluid { job, shared, shadings });
         }
     }
-    let targets = &picture.targets;
-    ensure!(
-        targets.color_source.is_some()
-            || !targets.has(Slot::ColorTarget)
-            || groups.iter().all(|group| group.blend != Blend::Refract),
-        Unsupported,
-        "a refracting fluid must read the scene's colour; give a color_source, or a color_target with {}, or choose another blend",
-        crate::plan::SAMPLED_USAGE
-    );
-
-    let direct = targets.allows_direct_writes()
-        && groups.iter().all(|group| group.blend == Blend::Refract && !group.write_depth);
-    let fluid = |shared: Shared| {
-        let job_at = |downsample| Job::new(picture, downsample, |look| Shared::of(look) == Some(shared));
-        let mut job = job_at(shared.surface_downsample.max(1))?;
-        if shared.surface_downsample == 0
-            && let Some(factor) =
-                [4, 2].into_iter().find(|&factor| job.finest_detail >= LEAST_RADIUS * f64::from(factor))
-        {
-            job = job_at(factor)?;
-        }
-        Some(Fluid { job, shared, direct })
-    };
-    let mut fluids: Vec<_> = groups.into_iter().filter_map(fluid).collect();
-    let middle = |fluid: &Fluid| fluid.job.depth.least + fluid.job.depth.greatest;
-    fluids.sort_by(|a, b| middle(b).total_cmp(&middle(a)));
     Ok(fluids)
+}
+
+fn job(picture: &Picture, shared: Shared) -> Option<Job> {
+    let job_at = |downsample| Job::new(picture, downsample, |look| Shared::of(look) == Some(shared));
+    let job = job_at(shared.surface_downsample.max(1))?;
+    let fits = |&factor: &u32| shared.surface_downsample == 0 && job.finest_detail >= LEAST_RADIUS * f64::from(factor);
+    [4, 2].into_iter().find(fits).map_or(Some(job), job_at)
 }
 
 impl Fluid {
@@ -102,6 +83,7 @@ impl Fluid {
         }
         self.job.upload_actors(plan, picture, residency, |actor, entry| {
             let LookDesc::Fluid(look) = &actor.look else { return };
+            entry.shading = self.shadings.index(actor);
             entry.look = *known.entry(actor.desc.look).or_insert_with(|| {
                 blocks.push(block(look, radii[&actor.desc.look]));
                 blocks.len() as u32 - 1
@@ -109,15 +91,6 @@ impl Fluid {
         });
         plan.constants(Resource::Fluids, &blocks);
         blocks.iter().any(|block| *block != blocks[0])
-    }
-
-    /// The colour of every particle, if they all have the same.
-    pub(super) fn one_color(&self, picture: &Picture) -> Option<[f32; 4]> {
-        let first = self.job.actors(picture).next()?.desc.color;
-        self.job
-            .actors(picture)
-            .all(|actor| actor.particles.colors.is_empty() && actor.desc.color == first)
-            .then_some(first)
     }
 
     pub(super) fn surface_block(&self, color: Option<[f32; 4]>) -> SurfaceBlock {
@@ -128,8 +101,6 @@ impl Fluid {
             smoothing: self.shared.smoothing,
             first_level,
             last_level: level_within(2.0 * cell_per_radius * self.job.drawn_pixels.greatest).max(first_level),
-            refraction_downsample: self.shared.refraction_downsample as i32,
-            blend: self.shared.blend as u32,
             ..SurfaceBlock::default()
         }
     }

@@ -8,9 +8,9 @@ pub(super) use self::group::{Fluid, jobs};
 use super::present::Presentation;
 use super::visibility::Steps;
 use super::{Picture, Residency};
-use crate::plan::{Blending, Format, Groups, Need, Plan, Slot, Target};
+use crate::ColorMixing;
+use crate::plan::{Format, Groups, Need, Plan};
 use crate::shaders::{self, BASE_LEVEL, Indirect, Node, Resource, SurfaceBlock, Switches};
-use crate::{Blend, ColorMixing};
 
 impl Fluid {
     /// `behind` draws what lies behind the surface, once that is found and before it is shaded.
@@ -25,7 +25,9 @@ impl Fluid {
         let (mut steps, surface) = self.begin(plan, picture, residency);
         // Each particle leaves its volume on a grid as it is culled.
         steps.find_nearest(self.job.particles, culling);
-        if steps.switches.has(Switches::COLORED | Switches::MANY_LOOKS | Switches::DOWNSAMPLED) {
+        if steps.switches.has(Switches::COLORED | Switches::MANY_LOOKS | Switches::DOWNSAMPLED)
+            || self.shadings.are_many()
+        {
             steps.name_winners(culling);
         }
         sum_thickness(&mut steps);
@@ -35,17 +37,10 @@ impl Fluid {
         if steps.switches.has(Switches::DOWNSAMPLED) {
             resolve(&mut steps);
         }
-        if steps.switches.has(Switches::MASKED) {
-            mark_unhidden(&mut steps, picture);
-        }
+        steps.mark_unhidden(&picture.targets, self.shared.blend);
         behind(&mut steps);
-        if self.direct {
-            picture.targets.open_for_direct_writes(steps.plan);
-            steps.shade(&shaders::FLUID_SHADE);
-            picture.targets.bind_sources(steps.plan);
-        } else {
-            steps.shade_and_present(&shaders::FLUID_SHADE, &picture.targets, &self.presentation());
-        }
+        let how = Presentation { blend: Some(self.shared.blend), write_depth: self.shared.write_depth };
+        steps.shade_and_present(&self.shadings, &picture.targets, how);
     }
 
     fn begin<'p, 'a>(
@@ -54,25 +49,22 @@ impl Fluid {
         picture: &Picture,
         residency: &Residency,
     ) -> (Steps<'p, 'a>, SurfaceBlock) {
-        let (shared, targets) = (&self.shared, &picture.targets);
+        let shared = &self.shared;
         plan.pass("upload");
         let many_looks = self.upload_looks(plan, picture, residency);
-        let color = self.one_color(picture);
+        let color = self.job.one_color(picture);
         let surface = self.surface_block(color);
         plan.constants(Resource::Surface, &[surface]);
 
-        let blind = targets.depth_source.is_none() && targets.has(Slot::DepthTarget);
         let switches = self.job.switches(picture)
             | Switches::FLUID
-            | Switches::DIRECT.when(self.direct)
             | Switches::MANY_LOOKS.when(many_looks)
             | Switches::COLORED.when(color.is_none())
             | Switches::PIGMENT.when(color.is_none() && shared.color_mixing == ColorMixing::Multiply)
-            | Switches::SMOOTH.when(shared.smoothing > 0.0)
-            | Switches::CUBE_MAP.when(targets.has(Slot::Environment))
-            | Switches::MASKED.when(blind && shared.blend == Blend::Refract);
+            | Switches::SMOOTH.when(shared.smoothing > 0.0);
         let mut job = self.job.block(picture, residency, shared.thickness_downsample.ilog2());
         job.scene_margin = job.typical_radius;
+        (job.blend, job.refraction_downsample) = (shared.blend as u32, shared.refraction_downsample as i32);
 
         let cells = self.job.pyramid.cells(job.levels());
         plan.cleared::<u32>(Resource::Volume, cells.clone());
@@ -80,15 +72,6 @@ impl Fluid {
             plan.cleared::<[u32; 3]>(Resource::Pigment, cells);
         }
         (Steps { plan, job, pyramid: self.job.pyramid, switches }, surface)
-    }
-
-    fn presentation(&self) -> Presentation {
-        let blending = match self.shared.blend {
-            Blend::Refract => Blending::Replace,
-            Blend::Alpha | Blend::Additive => Blending::Over,
-            Blend::Multiply => Blending::Multiply,
-        };
-        Presentation { blending, write_depth: self.shared.write_depth, has_thickness: true }
     }
 }
 
@@ -126,12 +109,4 @@ fn resolve(steps: &mut Steps) {
         steps.plan.buffer::<[u32; 2]>(Resource::SpotColors, pixels);
     }
     steps.run(&shaders::FLUID_RESOLVE, 0, Groups::Indirect(Resource::Indirect, offset_of!(Indirect, pixels)));
-}
-
-/// Where the scene's depth cannot be read, a hardware test tells refraction which pixels are foreground.
-fn mark_unhidden(steps: &mut Steps, picture: &Picture) {
-    let size = picture.targets.images.depth_target.map_or([1, 1], |image| image.size);
-    steps.plan.pass("mask");
-    steps.plan.need(Resource::Unhidden, Need::Attachment(Format::R8Unorm, size));
-    steps.present_raw(Some(Target::Own(Resource::Unhidden)), false);
 }

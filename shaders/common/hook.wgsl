@@ -1,0 +1,25 @@
+// Calls the host's shading function.
+
+import package::common::job::{job, view_point, view_ray};
+import package::common::lighting::light;
+import package::common::scene::to_raster;
+import package::common::shaded::Shaded;
+import package::custom::{Surface, shade};
+
+fn shade_custom(pixel: vec2i, own: Shaded, behind: vec4f) -> vec4f {
+    let position = to_raster(pixel);
+    let color = shade(Surface(
+        job.eye.xyz + light.to_world * view_point(position, own.z),
+        own.normal,
+        light.to_world * -normalize(view_ray(position)),
+        own.z + job.z_offset,
+        own.thickness,
+        own.tint,
+        behind,
+        own.color,
+        (vec2f(pixel) + 0.5) / vec2f(job.viewport_size),
+    ));
+    // A NaN would spread through the host's bloom, and a negative alpha means no surface.
+    let is_number = (bitcast<vec4u>(color) & vec4u(0x7fffffffu)) <= vec4u(0x7f800000u);
+    return max(select(vec4f(0.0), color, is_number), vec4f(0.0));
+}

@@ -30,6 +30,12 @@
 // The most actors in a scene.
 #define MIZZLE_MAX_ACTORS 4096
 
+// The most bytes of WGSL in a shading function's source.
+#define MIZZLE_MAX_SHADING_BYTES 65536
+
+// The textures of a shading function.
+#define MIZZLE_SHADING_TEXTURES 4
+
 // The greatest width or height of uploaded pixels.
 #define MIZZLE_MAX_TEXTURE_SIZE 4096
 
@@ -598,6 +604,29 @@ typedef struct MizzleLook {
   uint64_t id;
 } MizzleLook;
 
+// A flat, unlit liquid with an outline, for 2D games and weak devices. It is drawn where the particles' blurred discs
+// pass a threshold, in the transparent stage. Anisotropy is ignored.
+typedef struct MizzleSimpleFluidLook {
+  // The size of this struct, set with its defaults.
+  uint32_t size;
+  // A lone particle's drawn radius over its own. 0.01 to 100; default 1.5.
+  float radius_scale;
+  // A factor on the density at which fluid begins. Above about 2, lone particles vanish. 0.25 to 8; default 1.
+  float threshold;
+  // A linear colour, multiplied by the particles'. Default: light blue.
+  float tint[3];
+  // From the scene seen through the tint, 0, to the tint alone, 1. Default 0.3.
+  float opacity;
+  // How far the rim shifts the scene, in drawn radii. 0 to 8; default 0.6.
+  float refraction;
+  // In drawn radii. 0, for none, to 1; default 0.15.
+  float outline_width;
+  // Linear colour and alpha. Default: nearly white.
+  float outline_color[4];
+  // Default: refract.
+  MizzleBlend blend;
+} MizzleSimpleFluidLook;
+
 // An actor's look, layers, colour and place in the world.
 typedef struct MizzleActorDesc {
   // The size of this struct, set with its defaults.
@@ -614,6 +643,21 @@ typedef struct MizzleActorDesc {
   // Linear red, green, blue and alpha, multiplied by each particle's colour. Default white.
   float color[4];
 } MizzleActorDesc;
+
+// WGSL that has `fn shade(surface: Surface) -> vec4f`, and what that reads. See docs/custom-shading.md.
+typedef struct MizzleShadingDesc {
+  // The size of this struct, set with its defaults.
+  uint32_t size;
+  // The number of vectors in `parameters`, up to 16.
+  uint32_t parameter_count;
+  // Four floats for each `parameter(index)`.
+  const float *parameters;
+  // UTF-8 that ends with a zero, or null for Mizzle's own shading. It is compiled only when it differs from the
+  // look's last, so parameters can change every frame.
+  const char *source;
+  // For `sample_texture(index, uv, mip)`. One that is none reads as zero.
+  struct MizzleTexture textures[MIZZLE_SHADING_TEXTURES];
+} MizzleShadingDesc;
 
 // Camera-facing sprites that fade as they near the scene, drawn in the transparent stage.
 typedef struct MizzleSoftLook {
@@ -795,6 +839,19 @@ MizzleResult mizzle_look_update_impostor(struct MizzleContext context,
                                          struct MizzleLook look,
                                          const struct MizzleImpostorLook *desc);
 
+// Fills `desc` with its defaults: light blue, with a white outline.
+MizzleResult mizzle_simple_fluid_look_init(struct MizzleSimpleFluidLook *desc, size_t size);
+
+// Adds a simple fluid look.
+MizzleResult mizzle_look_create_simple_fluid(struct MizzleContext context,
+                                             const struct MizzleSimpleFluidLook *desc,
+                                             struct MizzleLook *look);
+
+// Makes a look of any kind this simple fluid, from the next commit on.
+MizzleResult mizzle_look_update_simple_fluid(struct MizzleContext context,
+                                             struct MizzleLook look,
+                                             const struct MizzleSimpleFluidLook *desc);
+
 // Removes a look. It is refused while an actor has that look.
 MizzleResult mizzle_look_destroy(struct MizzleContext context, struct MizzleLook look);
 
@@ -816,6 +873,15 @@ MizzleResult mizzle_actor_destroy(struct MizzleContext context, struct MizzleAct
 
 // Freezes all actors and looks. A frame draws the last commit before its first record call, in every stage and view.
 MizzleResult mizzle_commit(struct MizzleContext context);
+
+// Fills `desc` with its defaults: Mizzle's own shading.
+MizzleResult mizzle_shading_desc_init(struct MizzleShadingDesc *desc, size_t size);
+
+// Shades an impostor or fluid look with the host's function from the next commit on. Faulty source is refused with the
+// compiler's message and line, and the look stays as it was.
+MizzleResult mizzle_look_set_shading(struct MizzleContext context,
+                                     struct MizzleLook look,
+                                     const struct MizzleShadingDesc *desc);
 
 // Fills `desc` with its defaults: soft white puffs, unlit and alpha-blended.
 MizzleResult mizzle_soft_look_init(struct MizzleSoftLook *desc, size_t size);

@@ -4,6 +4,7 @@
 import package::common::convert::floor_int;
 import package::common::job::{divisor, job, pixels_per_unit, project, unproject, view_ray};
 import package::common::particles::{ANISOTROPIC, Particle};
+import package::common::ray::Ray;
 
 // A direction in the ellipsoid's own axes; its length is how far the ellipsoid reaches that way, in drawn radii.
 fn support(particle: Particle, direction: vec3f) -> vec3f {
@@ -69,13 +70,6 @@ fn footprint_of(particle: Particle) -> Footprint {
     return footprint;
 }
 
-// A pixel's ray in the space where the particle is the unit sphere. It starts at the depth of the particle's centre,
-// and a unit of its parameter is one drawn radius of z. Both parts are linear across the raster.
-struct Ray {
-    origin: vec3f,
-    direction: vec3f,
-}
-
 fn to_unit_sphere(particle: Particle) -> mat3x3f {
     if ANISOTROPIC {
         let axes = particle.axes;
@@ -85,6 +79,8 @@ fn to_unit_sphere(particle: Particle) -> mat3x3f {
     return mat3x3f(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0);
 }
 
+// A pixel's ray in the space where the particle is the unit sphere. It starts at the depth of the particle's centre,
+// and a unit of its parameter is one drawn radius of z. Both parts are linear across the raster.
 fn ray_at(particle: Particle, to_unit: mat3x3f, pixel: vec2f) -> Ray {
     if particle.circle {
         let radius = particle.drawn_radius * pixels_per_unit(particle.centre.z);
@@ -106,21 +102,4 @@ fn ray_step(particle: Particle, to_unit: mat3x3f, axis: vec2f) -> Ray {
 
 fn advance(ray: Ray, change: Ray, steps: f32) -> Ray {
     return Ray(ray.origin + steps * change.origin, ray.direction + steps * change.direction);
-}
-
-struct Hit {
-    found: bool,
-    // The ray's parameter where it enters and leaves.
-    front: f32,
-    back: f32,
-}
-
-fn intersect(ray: Ray) -> Hit {
-    let a = dot(ray.direction, ray.direction);
-    let b = dot(ray.origin, ray.direction);
-    // This form of the discriminant does not cancel for thin ellipsoids.
-    let moment = cross(ray.origin, ray.direction);
-    let discriminant = a - dot(moment, moment);
-    let root = sqrt(max(discriminant, 0.0));
-    return Hit(discriminant >= 0.0, (-b - root) * (1.0 / a), (-b + root) * (1.0 / a));
 }

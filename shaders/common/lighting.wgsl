@@ -1,5 +1,7 @@
 // The host's light, in the world and with the pre-exposure applied.
 
+import package::common::diffuse::{harmonics, lambert};
+
 struct LightBlock {
     // From view space to the world. It may mirror.
     to_world: mat3x3f,
@@ -17,14 +19,11 @@ struct LightBlock {
 @group(0) @binding(12) var<uniform> light: LightBlock;
 
 fn ambient_light(n: vec3f) -> vec3f {
-    let linear = light.ambient[0] + light.ambient[1] * n.y + light.ambient[2] * n.z + light.ambient[3] * n.x;
-    let quadratic = light.ambient[4] * (n.x * n.y) + light.ambient[5] * (n.y * n.z) + light.ambient[7] * (n.x * n.z)
-        + light.ambient[6] * (3.0 * n.z * n.z - 1.0) + light.ambient[8] * (n.x * n.x - n.y * n.y);
-    return max(linear + quadratic, vec3f(0.0));
+    return harmonics(light.ambient, n);
 }
 
 fn direct_light(n: vec3f) -> vec3f {
-    return light.color * max(dot(n, light.direction), 0.0);
+    return lambert(light.direction, light.color, n);
 }
 
 // Roughness widens the horizon.

@@ -2,11 +2,12 @@
 // spots. Where those are not all of one layer, each pixel casts its own ray at their four particles, so outlines and
 // droplets are as sharp as at full size.
 
-import package::common::ellipsoid::{intersect, ray_at, to_unit_sphere};
+import package::common::ellipsoid::{ray_at, to_unit_sphere};
 import package::common::grid::tent_weights;
 import package::common::job::{INFINITY, job, near_z, pixels_per_unit, view_ray};
 import package::common::keys::{key_size, size_radius};
 import package::common::particles::{Particle, actor_of, load_particle, unpack_color};
+import package::common::ray::intersect;
 import package::common::scene::scene_farthest;
 import package::common::tiles::quad_indices;
 import package::fluid::point::{keys, winners};

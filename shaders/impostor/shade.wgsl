@@ -1,10 +1,11 @@
 // Lights each pixel's nearest particle, once.
 
-import package::common::ellipsoid::{intersect, ray_at, to_unit_sphere};
+import package::common::ellipsoid::{ray_at, to_unit_sphere};
 import package::common::job::{group_index, job, near_z, on_raster, pixel_index, view_ray};
 import package::common::keys::key_depth;
 import package::common::lighting::{ambient_light, direct_light, light};
 import package::common::particles::{actor_of, load_particle, particle_color};
+import package::common::ray::intersect;
 import package::common::scene::scene_z;
 import package::common::shaded::{NO_SURFACE, Shaded, is_my_turn, store_shaded};
 import package::common::tiles::listed_pixel;

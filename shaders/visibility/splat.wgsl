@@ -1,12 +1,13 @@
 // Ray casts the queued particles, one block of pixels a thread, and keeps each pixel's nearest key. A second run
 // names the particle that made the key. Both runs are the same pipeline, so that they compute the same bits.
 
-import package::common::ellipsoid::{Footprint, advance, footprint_of, intersect, ray_at, ray_step, to_unit_sphere};
+import package::common::ellipsoid::{Footprint, advance, footprint_of, ray_at, ray_step, to_unit_sphere};
 import package::common::job::{GROUP_SIZE, argument, group_index, job, near_z, pixel_index};
 import package::common::keys::{RADIUS_CODES, depth_key, key_bound, radius_code};
 import package::common::occlusion::may_show;
 import package::common::particles::{FLUID, actor_of, load_particle};
 import package::common::queue::{CLASSES, class_start};
+import package::common::ray::intersect;
 import package::common::tiles::{TILE_LEVEL, batch};
 
 // Bits of the argument.

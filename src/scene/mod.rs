@@ -95,6 +95,7 @@ pub struct Snapshot {
 
 #[derive(Debug)]
 pub(crate) struct FrozenActor {
+    pub handle: Actor,
     pub desc: ActorDesc,
     pub look: LookDesc,
     pub custom: Option<Arc<Custom>>,
@@ -255,14 +256,15 @@ impl Scene {
     /// Freezes all actors and looks. No particle is copied.
     pub fn commit(&self) -> Snapshot {
         let state = self.state.lock();
-        let freeze = |entry: &Entry| FrozenActor {
+        let freeze = |(&handle, entry): (&Actor, &Entry)| FrozenActor {
+            handle,
             desc: entry.desc,
             look: state.looks[&entry.desc.look],
             custom: state.shadings.get(&entry.desc.look).cloned(),
             particles: entry.particles.clone(),
         };
         Snapshot {
-            actors: state.actors.values().map(freeze).collect(),
+            actors: state.actors.iter().map(freeze).collect(),
             textures: state.textures.clone(),
             lenses: self.lenses.freeze(),
         }

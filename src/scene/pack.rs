@@ -42,6 +42,14 @@ impl Packed {
         self.centres.len() + self.skipped as usize
     }
 
+    /// A particle's orientation and semi-axis lengths as shaders read them, unless the particles are spheres.
+    pub fn shape(&self, index: usize) -> Option<(Quat, Vec3)> {
+        let [xy, zw, x, y] = *self.shapes.get(index)?;
+        let orientation = Quat::from_array([xy, xy >> 16, zw, zw >> 16].map(|bits| f32::from(bits as i16)));
+        let lengths = [x >> 11, y >> 11, (x & 0x7ff) << 10 | y & 0x3ff].map(|bits| f32::from_bits(bits << 10));
+        Some((orientation.normalize(), lengths.into()))
+    }
+
     /// Replaces the contents, keeping the allocations where they are of a fitting size.
     pub(super) fn fill(&mut self, particles: &Particles) -> Result<()> {
         let pushed = particles.pushed();

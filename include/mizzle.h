@@ -24,6 +24,9 @@
 // The most textures that a record call lends.
 #define MIZZLE_MAX_LENT_TEXTURES 256
 
+// The most drops that a host can push to one lens.
+#define MIZZLE_MAX_DROPS 16384
+
 // The most particles in a scene, over all its actors.
 #define MIZZLE_MAX_PARTICLES 8000000
 

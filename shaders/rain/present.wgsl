@@ -1,0 +1,30 @@
+// Draws the shaded rain into one of the host's images.
+
+import package::rain::glass::rain;
+
+// Neighbouring cells of a row, by the pixels of two corners. Each has its row in the high half.
+struct RainRun {
+    first: u32,
+    end: u32,
+}
+
+@group(0) @binding(90) var rain_result: texture_2d<f32>;
+@group(0) @binding(91) var<storage> rain_runs: array<RainRun>;
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+    let run = rain_runs[index / 6u];
+    let far = ((vec2u(0x32u, 0x2cu) >> vec2u(index % 6u)) & vec2u(1u)) != vec2u(0u);
+    let corner = (select(vec2u(run.first), vec2u(run.end), far) >> vec2u(0u, 16u)) & vec2u(0xffffu);
+    let clip = vec2f(min(vec2i(corner), rain.viewport_size)) / vec2f(rain.viewport_size) * 2.0 - 1.0;
+    return vec4f(clip.x, -clip.y, 0.0, 1.0);
+}
+
+@fragment
+fn main(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let color = textureLoad(rain_result, vec2i(position.xy) - rain.viewport_origin, 0);
+    if color.a < 0.0 {
+        discard;
+    }
+    return color;
+}

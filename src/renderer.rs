@@ -166,9 +166,10 @@ impl Renderer {
         self.executor.run(&plan, encoder, &mut state.scratch, &frame.images, state.desc.timing, frame.stages.bits());
 
         let chosen = snapshot.actors.iter().filter(|actor| actor.desc.layers & state.desc.layer_mask != 0);
-        (state.particles, state.skipped) = chosen.fold((0, 0), |(particles, skipped), actor| {
-            (particles + actor.particles.pushed() as u32, skipped + actor.particles.skipped)
-        });
+        (state.particles, state.skipped) =
+            chosen.fold(snapshot.lenses.counts(state.desc.lens), |(particles, skipped), actor| {
+                (particles + actor.particles.pushed() as u32, skipped + actor.particles.skipped)
+            });
         Ok(!plan.passes.is_empty())
     }
 

@@ -1,6 +1,6 @@
 //! Mizzle through its safe Rust API.
 
-use mizzle::{ActorDesc, Frame, Image, Images, LookDesc, Particles, Renderer, ViewDesc};
+use mizzle::{ActorDesc, Frame, Image, Images, LookDesc, Particles, Renderer, Shading, ViewDesc};
 
 use crate::measure::{self, Drawer, Measurement, Passes};
 use crate::scene::Scene;
@@ -16,9 +16,21 @@ struct Library<'a> {
 }
 
 pub fn measure(bench: &Bench, scene: &Scene, look: impl Into<LookDesc>, view: ViewDesc) -> Result<Measurement> {
+    measure_shaded(bench, scene, look, None, view)
+}
+
+pub fn measure_shaded(
+    bench: &Bench,
+    scene: &Scene,
+    look: impl Into<LookDesc>,
+    shading: Option<&Shading>,
+    view: ViewDesc,
+) -> Result<Measurement> {
     let gpu = &bench.gpu;
     let own_scene = mizzle::Scene::new();
-    let actor = own_scene.create_actor(&ActorDesc::new(own_scene.create_look(look)?))?;
+    let look = own_scene.create_look(look)?;
+    own_scene.set_shading(look, shading)?;
+    let actor = own_scene.create_actor(&ActorDesc::new(look))?;
     let mut renderer = Renderer::new(&gpu.device)?;
     let view = renderer.create_view(&ViewDesc { timing: gpu.has_timestamps(), ..view })?;
 

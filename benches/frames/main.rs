@@ -5,7 +5,9 @@ mod effect;
 mod fluid;
 mod gpu;
 mod harness;
+mod impostors;
 mod library;
+mod looks;
 mod measure;
 mod options;
 mod picture;
@@ -25,7 +27,8 @@ use crate::options::{Options, USAGE};
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// Each gets its own tables.
-const EFFECTS: &[&[Effect]] = &[&[fluid::EFFECT], soft::EFFECTS, rain::EFFECTS];
+const EFFECTS: &[&[Effect]] =
+    &[&[fluid::EFFECT, impostors::EFFECT, looks::SIMPLE, looks::CUSTOM], soft::EFFECTS, rain::EFFECTS];
 
 /// What every side of every row shares.
 struct Bench {

@@ -14,6 +14,25 @@ override SATURATES: bool;
 @group(0) @binding(18) var<storage, read_write> density: array<vec2u>;
 @group(0) @binding(19) var<storage, read_write> density_colors: array<vec2u>;
 
+struct Row {
+    count: f32,
+    key: u32,
+    color: vec4f,
+}
+
+fn blur_row(middle: u32, column: i32, last_column: i32, limit: f32) -> Row {
+    let at = vec3u(middle - u32(column > -i32(BORDER)), middle, middle + u32(column < last_column));
+    let counts = vec3f(vec3i(vec3u(discs[at.x].x, discs[at.y].x, discs[at.z].x)));
+    var row = Row(dot(min(counts, vec3f(limit)), vec3f(0.25, 0.5, 0.25)), 0u, vec4f(0.0));
+    if row.count > 0.0 {
+        row.key = max(discs[at.y].y, max(discs[at.x].y, discs[at.z].y));
+        if COLORED {
+            row.color = 0.25 * (vec4f(disc_colors[at.x]) + vec4f(disc_colors[at.z])) + 0.5 * vec4f(disc_colors[at.y]);
+        }
+    }
+    return row;
+}
+
 @compute @workgroup_size(GROUP_SIZE)
 fn main(
     @builtin(workgroup_id) group: vec3u,
@@ -25,25 +44,17 @@ fn main(
     if place.cell.y > last.y {
         return;
     }
+    let own = cell_index(place.grid, place.cell);
     // Which writes a deep cell took depends on their order; that it is deep does not.
     let limit = select(3e38, 2.0 * DEEP * COUNTS_PER_DISC * simple.threshold, SATURATES);
-    var sum = 0.0;
-    var key = 0u;
-    var color = vec4f(0.0);
-    for (var y = -1; y <= 1; y++) {
-        for (var x = -1; x <= 1; x++) {
-            let cell = cell_index(place.grid, clamp(place.cell + vec2i(x, y), vec2i(-i32(BORDER)), last));
-            let weight = f32((2 - abs(x)) * (2 - abs(y))) / 16.0;
-            sum += weight * min(f32(i32(discs[cell].x)), limit);
-            key = max(key, discs[cell].y);
-            if COLORED {
-                color += weight * vec4f(disc_colors[cell]);
-            }
-        }
-    }
-    let cell = cell_index(place.grid, place.cell);
-    density[cell] = vec2u(bitcast<u32>(sum / COUNTS_PER_DISC), key);
+    let pitch = u32(place.grid.pitch);
+    let middle = blur_row(own, place.cell.x, last.x, limit);
+    let above = blur_row(own - select(0u, pitch, place.cell.y > -i32(BORDER)), place.cell.x, last.x, limit);
+    let below = blur_row(own + select(0u, pitch, place.cell.y < last.y), place.cell.x, last.x, limit);
+    let sum = 0.25 * (above.count + below.count) + 0.5 * middle.count;
+    density[own] = vec2u(bitcast<u32>(sum / COUNTS_PER_DISC), max(middle.key, max(above.key, below.key)));
     if COLORED {
-        density_colors[cell] = pack_color(color / (16.0 * max(sum, 1e-6)));
+        let color = 0.25 * (above.color + below.color) + 0.5 * middle.color;
+        density_colors[own] = pack_color(color / (16.0 * max(sum, 1e-6)));
     }
 }

@@ -70,7 +70,9 @@ fn main(
     add(spread.cells.y, counts.y, color);
     add(spread.cells.z, counts.z, color);
     add(spread.cells.w, counts.w, color);
-    if depth_key(front) > atomicLoad(&discs[spread.cells.x][1]) {
-        atomicMax(&discs[spread.cells.x][1], depth_key(front));
+    let heaviest = select(spread.cells.xy, spread.cells.zw, counts.z + counts.w > counts.x + counts.y);
+    let cell = select(heaviest.x, heaviest.y, counts.y + counts.w > counts.x + counts.z);
+    if depth_key(front) > atomicLoad(&discs[cell][1]) {
+        atomicMax(&discs[cell][1], depth_key(front));
     }
 }

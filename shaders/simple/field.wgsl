@@ -48,7 +48,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let grid = grid_at(level);
         let position = (vec2f(pixel) + 0.5) * grid.per_pixel - 0.5;
         let first = cell_index(grid, floor_int(position) - 1) + u32(grid.pitch) * vec4u(0u, 1u, 2u, 3u);
-        // Each key stands for its neighbours and the cells after it, so these four cover all that is summed.
+        // Each key stands for its neighbours too, so these four cover all that is summed.
         let nearest = max(max(density[first.x].y, density[first.x + 3u].y), max(density[first.w].y, density[first.w + 3u].y));
         if nearest == 0u {
             continue;

@@ -3,11 +3,11 @@
 
 import package::common::backdrop::scene_color;
 import package::common::grid::tent_weights;
-import package::common::job::{flip_depth, group_index, job, pixels_per_unit, view_point};
+import package::common::job::{INFINITY, flip_depth, group_index, job, pixels_per_unit, view_point};
 import package::common::keys::key_depth;
 import package::common::lighting::light;
 import package::common::particles::unpack_color;
-import package::common::scene::{scene_q, to_raster};
+import package::common::scene::{scene_q, scene_quad, to_raster};
 import package::common::shaded::{DIRECT, NO_SURFACE, Shaded, store_shaded};
 import package::common::tiles::{first_shaded, listed_pixel, quad_indices};
 import package::fluid::compose::{REFRACT, compose, faded};
@@ -25,10 +25,10 @@ fn load_field(index: u32) -> vec3f {
 }
 
 // `value` is the field's gradient and the field, and `radius` is the drawn radius on the raster.
-fn shade(pixel: vec2i, value: vec3f, color: vec4f, z: f32, radius: f32) -> Shaded {
+fn shade(pixel: vec2i, value: vec3f, color: vec4f, z: f32, radius: f32, in_the_clear: bool) -> Shaded {
     // In the picture's pixels.
     let inside = value.z * f32(job.downsample) * inverseSqrt(dot(value.xy, value.xy) + 1e-6);
-    if inside <= -0.5 || flip_depth(z) > scene_q(pixel) {
+    if inside <= -0.5 || (!in_the_clear && flip_depth(z) > scene_q(pixel)) {
         return NO_SURFACE;
     }
     let width = max(simple.outline_width * radius * f32(job.downsample), 1.0);
@@ -55,6 +55,18 @@ fn shade(pixel: vec2i, value: vec3f, color: vec4f, z: f32, radius: f32) -> Shade
     let scale = simple.radius_scale;
     let thickness = simple.threshold * exp(value.z) * 2.546 * job.typical_radius / (scale * scale * scale);
     return Shaded(result, z, light.to_world * normalize(vec3f(slope, -1.0)), thickness, color);
+}
+
+// The scene's least q in a thread's pixels, if they are all in the viewport.
+fn nearest_scene_q(first: vec2i) -> f32 {
+    if any(first < vec2i(0)) || any(first + job.downsample > job.viewport_size) {
+        return -INFINITY;
+    }
+    var q = scene_quad(first);
+    if job.downsample > 2 {
+        q = min(min(q, scene_quad(first + 2)), min(scene_quad(first + vec2i(2, 0)), scene_quad(first + vec2i(0, 2))));
+    }
+    return min(min(q.x, q.y), min(q.z, q.w));
 }
 
 @compute @workgroup_size(8, 8)
@@ -85,6 +97,7 @@ fn main(
         );
     }
 
+    let in_the_clear = !empty && flip_depth(z) <= nearest_scene_q(first_shaded(last));
     let shift = firstLeadingBit(u32(job.downsample));
     for (var i = 0; i < job.downsample * job.downsample; i++) {
         let offset = vec2i(i & (job.downsample - 1), i >> shift);
@@ -102,7 +115,7 @@ fn main(
                     dot(values[3].xy, within - 1.0),
                 );
                 let value = values * weights + vec3f(0.0, 0.0, 0.5 * dot(bow, weights));
-                result = shade(pixel, value, select(simple.color, colors * weights, COLORED), z, radius);
+                result = shade(pixel, value, select(simple.color, colors * weights, COLORED), z, radius, in_the_clear);
             }
             store_shaded(pixel, result);
         }

@@ -56,8 +56,9 @@ impl SimpleFluid {
         }
         steps.plan.pass("deposit");
         steps.run(&shaders::SIMPLE_DEPOSIT, 0, folded(steps.job.chunk_count));
-        steps.plan.pass("field");
+        steps.plan.pass("blur");
         steps.run(&shaders::SIMPLE_BLUR, 0, pyramid.over_levels(levels));
+        steps.plan.pass("field");
         steps.run(&shaders::SIMPLE_FIELD, 0, pyramid.over_level(0));
         steps.list_tiles(shaders::NO_BATCH);
 

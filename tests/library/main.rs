@@ -5,6 +5,7 @@ mod shapes;
 
 mod culling;
 mod custom;
+mod direct;
 mod frames;
 mod images;
 mod impostors;

@@ -36,8 +36,12 @@ impl Scene {
                 (path.file_stem().unwrap_or_default().to_string_lossy().into(), particles, camera)
             }
         };
-        let poses = (0..POSES.min(options.frames)).map(|pose| orbit(&positions, ORBIT * radius, pose)).collect();
-        Ok(Self { name, radius, camera, poses })
+        Ok(Self::new(name, &positions, radius, camera, options))
+    }
+
+    pub fn new(name: String, positions: &[Vec3], radius: f32, camera: Camera, options: &Options) -> Self {
+        let poses = (0..POSES.min(options.frames)).map(|pose| orbit(positions, ORBIT * radius, pose)).collect();
+        Self { name, radius, camera, poses }
     }
 
     pub fn count(&self) -> usize {

@@ -18,11 +18,12 @@ pub struct Spec {
     pub mips: u32,
     pub sampled: bool,
     pub attachment: bool,
+    pub storage: bool,
 }
 
 impl Spec {
     pub fn new(format: Format, size: [u32; 2]) -> Self {
-        Self { format, size, layers: 1, mips: 1, sampled: true, attachment: true }
+        Self { format, size, layers: 1, mips: 1, sampled: true, attachment: true, storage: false }
     }
 }
 
@@ -49,7 +50,7 @@ impl<'a> Image<'a> {
         };
         let when = |wanted, usage| if wanted { usage } else { Usage::empty() };
         let usage = when(spec.sampled, Usage::SAMPLED) | when(spec.attachment, attachment);
-        let usage = usage | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
+        let usage = usage | when(spec.storage, Usage::STORAGE) | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
         let cube = spec.layers >= 6 && width == height;
         let info = vk::ImageCreateInfo::default()
             .flags(if cube { vk::ImageCreateFlags::CUBE_COMPATIBLE } else { vk::ImageCreateFlags::empty() })

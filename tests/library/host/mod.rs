@@ -115,6 +115,16 @@ impl AnyLook for ImpostorLook {
     }
 }
 
+impl AnyLook for mizzle::SimpleFluidLook {
+    fn create(&self, context: Context, look: *mut Look) -> Status {
+        call!(mizzle_look_create_simple_fluid(context, self, look))
+    }
+
+    fn update(&self, context: Context, look: Look) -> Status {
+        call!(mizzle_look_update_simple_fluid(context, look, self))
+    }
+}
+
 /// An actor, and its settings.
 #[derive(Clone, Copy)]
 pub struct Body {

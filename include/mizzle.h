@@ -39,6 +39,9 @@
 // The textures of a shading function.
 #define MIZZLE_SHADING_TEXTURES 4
 
+// The most distinct textures among the soft looks of one view.
+#define MIZZLE_MAX_SOFT_TEXTURES 8
+
 // The greatest width or height of uploaded pixels.
 #define MIZZLE_MAX_TEXTURE_SIZE 4096
 

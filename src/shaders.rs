@@ -74,7 +74,7 @@ pub enum Access {
 
 /// The `override` declarations that are true.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Switches(u32);
+pub struct Switches(u64);
 
 impl Switches {
     /// These switches if the condition holds, and none otherwise.

@@ -1,6 +1,6 @@
 //! Mizzle through its safe Rust API.
 
-use mizzle::{ActorDesc, Frame, Image, Images, LookDesc, Particles, Renderer, Shading, ViewDesc};
+use mizzle::{ActorDesc, Colors, Frame, Image, Images, LookDesc, Particles, Renderer, Shading, ViewDesc};
 
 use crate::measure::{self, Drawer, Measurement, Passes};
 use crate::scene::Scene;
@@ -10,6 +10,7 @@ struct Library<'a> {
     scene: mizzle::Scene,
     actor: mizzle::Actor,
     radius: f32,
+    colors: Option<Colors<'a>>,
     renderer: Renderer,
     view: mizzle::View,
     frame: Frame<Image<'a>>,
@@ -37,12 +38,17 @@ pub fn measure_shaded(
     let camera = mizzle::Camera::wgpu(scene.camera.view().to_cols_array(), scene.camera.projection().to_cols_array());
     let (color_target, depth_target) = (Some((&gpu.color).into()), Some((&gpu.depth).into()));
     let frame = Frame::new(camera, Images { color_target, depth_target, ..Images::default() });
-    measure::time(bench, scene, &mut Library { scene: own_scene, actor, radius: scene.radius, renderer, view, frame })
+    let colors = (!scene.colors.is_empty()).then(|| Colors::Linear(scene.colors[..].into()));
+    measure::time(
+        bench,
+        scene,
+        &mut Library { scene: own_scene, actor, radius: scene.radius, colors, renderer, view, frame },
+    )
 }
 
 impl Drawer for Library<'_> {
     fn record(&mut self, encoder: &mut wgpu::CommandEncoder, positions: &[[f32; 3]]) -> Result<()> {
-        self.scene.push(self.actor, &Particles::new(positions, self.radius))?;
+        self.scene.push(self.actor, &Particles { colors: self.colors, ..Particles::new(positions, self.radius) })?;
         Ok(self.renderer.record(encoder, self.view, &self.scene.commit(), &self.frame)?)
     }
 

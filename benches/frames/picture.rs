@@ -54,6 +54,15 @@ impl Picture {
         self.covered.iter().filter(|covered| **covered).count() as f64 / self.covered.len() as f64
     }
 
+    /// The root mean square difference over all channels of the pixels that either covers, in 255ths.
+    pub fn rms_difference(&self, other: &Self) -> f64 {
+        let covered = (0..self.pixels.len()).filter(|&index| self.covered[index] || other.covered[index]);
+        let channels = covered.flat_map(|index| self.pixels[index].into_iter().zip(other.pixels[index]));
+        let (sum, count) =
+            channels.fold((0.0, 0.0), |(sum, count), (a, b)| (sum + f64::from(a.abs_diff(b)).powi(2), count + 1.0));
+        (sum / f64::max(count, 1.0)).sqrt()
+    }
+
     /// The pixels that both cover, over those that either does.
     pub fn overlap(&self, other: &Self) -> f64 {
         let pairs = || self.covered.iter().zip(&other.covered);

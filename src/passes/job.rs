@@ -86,7 +86,7 @@ impl Job {
         let [near, _] = job.lens.near();
         for (index, actor) in picture.snapshot.actors.iter().enumerate() {
             if picture.shows(actor) && chosen(&actor.look) {
-                job.add(index, actor, near);
+                job.add(index, actor, near, super::soft::overhang(actor, &picture.camera));
             }
         }
         // Depth keys must not be negative, and are finest near zero.
@@ -94,12 +94,12 @@ impl Job {
         (!job.members.is_empty()).then_some(job)
     }
 
-    fn add(&mut self, index: usize, actor: &FrozenActor, near: f64) {
+    fn add(&mut self, index: usize, actor: &FrozenActor, near: f64, overhang: f64) {
         let (packed, lens) = (&actor.particles, &self.lens);
         let (scale, stretch) = scales(actor.desc.basis());
         let radius_scale = f64::from(actor.look.radius_scale());
         // Shaders round, and volume is counted at the particle's own size however small it is drawn.
-        let reach = 1.01 * f64::from(packed.reach) * stretch.unwrap_or(scale) * radius_scale.max(1.0);
+        let reach = 1.01 * f64::from(packed.reach) * stretch.unwrap_or(scale) * radius_scale.max(1.0) + overhang;
 
         let (linear, offset) =
             (lens.to_world.transpose() * actor.desc.basis(), lens.to_view(actor.desc.translation.into()));
@@ -202,6 +202,13 @@ impl Job {
         }
     }
 
+    /// The rows of the transform from an actor's space into view space.
+    pub fn to_view(&self, actor: &FrozenActor) -> [[f32; 4]; 3] {
+        let linear = self.lens.to_world.transpose() * actor.desc.basis();
+        let offset = self.lens.to_view(actor.desc.translation.into());
+        [0, 1, 2].map(|row| linear.row(row).extend(offset[row]).as_vec4().into())
+    }
+
     /// Uploads the table of actors. `describe` adds what depends on the kind of job.
     pub fn upload_actors(
         &self,
@@ -213,10 +220,8 @@ impl Job {
         let mut table = vec![ActorBlock::default(); self.members[self.members.len() - 1] + 1];
         for (&index, actor) in self.members.iter().zip(self.actors(picture)) {
             let (packed, basis) = (&actor.particles, actor.desc.basis());
-            let (linear, offset) =
-                (self.lens.to_world.transpose() * basis, self.lens.to_view(actor.desc.translation.into()));
             table[index] = ActorBlock {
-                to_view: [0, 1, 2].map(|row| linear.row(row).extend(offset[row]).as_vec4().into()),
+                to_view: self.to_view(actor),
                 color: actor.desc.color,
                 end: residency.chunks(index).start * GROUP_SIZE + packed.centres.len() as u32,
                 scale: scales(basis).0 as f32,

@@ -129,11 +129,9 @@ pub(crate) fn plan<'a>(
     if let Some(opaque) = &opaque {
         opaque.draw(&mut plan, &picture, residency);
     }
-    // Sprites are parted by the farthest fluid.
-    let mut unparted = sprites.as_ref();
     for fluid in &fluids {
         let behind = |steps: &mut Steps<'_, 'a>| {
-            if let Some(sprites) = unparted.take() {
+            if let Some(sprites) = &sprites {
                 sprites.draw_behind(steps, &picture, residency);
             }
         };

@@ -5,7 +5,7 @@ use std::ops::Range;
 use half::f16;
 
 use crate::plan::{Need, Plan, Step, bytes};
-use crate::scene::{MAX_ACTORS, MAX_PARTICLES, Snapshot};
+use crate::scene::{FrozenActor, LookDesc, MAX_ACTORS, MAX_PARTICLES, Snapshot};
 use crate::shaders::{GROUP_SIZE, Resource};
 
 /// Every actor may end in a chunk that is nearly empty.
@@ -15,8 +15,8 @@ const _: () = assert!(MAX_CHUNKS as usize * GROUP_SIZE as usize * size_of::<[f32
 
 #[derive(Debug, Default)]
 pub(crate) struct Residency {
-    /// The chunks that the buffers have room for, and whether there are buffers for shapes and for colours.
-    capacity: (u32, bool, bool),
+    /// The chunks that the buffers have room for, and which optional buffers there are.
+    capacity: (u32, [bool; 4]),
     /// One for each actor of the last snapshot.
     places: Vec<Place>,
     table_is_current: bool,
@@ -25,8 +25,8 @@ pub(crate) struct Residency {
 #[derive(Clone, Debug, Default)]
 struct Place {
     chunks: Range<u32>,
-    /// The push that these chunks hold.
-    version: Option<u64>,
+    /// The push that these chunks hold, and whether with what only sprites read.
+    version: Option<(u64, bool)>,
 }
 
 impl Residency {
@@ -42,8 +42,12 @@ impl Residency {
         let chunks = if (held / 4..=held).contains(&needed) { held } else { (needed + needed / 8).min(MAX_CHUNKS) };
         let shapes = particles().any(|packed| !packed.shapes.is_empty());
         let colors = particles().any(|packed| !packed.colors.is_empty());
-        if self.capacity != (chunks, shapes, colors) {
-            *self = Self { capacity: (chunks, shapes, colors), ..Self::default() };
+        let sprites = || snapshot.actors.iter().filter(|actor| is_soft(actor)).map(|actor| &actor.particles);
+        let velocities = sprites().any(|packed| !packed.velocities.is_empty());
+        let spins = sprites().any(|packed| !packed.spins.is_empty());
+        let capacity = (chunks, [shapes, colors, velocities, spins]);
+        if self.capacity != capacity {
+            *self = Self { capacity, ..Self::default() };
         }
 
         self.places.resize(snapshot.actors.len(), Place::default());
@@ -61,6 +65,8 @@ impl Residency {
         plan.need(Resource::Centres, Need::Shared(bytes::<[f32; 4]>(slots)));
         plan.need(Resource::Shapes, Need::Shared(bytes::<[u32; 4]>(slots * u32::from(shapes))));
         plan.need(Resource::Colors, Need::Shared(bytes::<[f16; 4]>(slots * u32::from(colors))));
+        plan.need(Resource::SoftVelocities, Need::Shared(bytes::<[f32; 3]>(slots * u32::from(velocities))));
+        plan.need(Resource::SoftSpins, Need::Shared(bytes::<[f32; 2]>(slots * u32::from(spins))));
     }
 
     /// Uploads those of these actors that have changed or moved.
@@ -77,14 +83,23 @@ impl Residency {
         }
         for actor in actors {
             let (place, packed) = (&mut self.places[actor], &snapshot.actors[actor].particles);
-            if place.version.replace(packed.version) != Some(packed.version) {
+            let soft = is_soft(&snapshot.actors[actor]);
+            if place.version.replace((packed.version, soft)) != Some((packed.version, soft)) {
                 let first = place.chunks.start * GROUP_SIZE;
                 upload(plan, Resource::Centres, first, &packed.centres);
                 upload(plan, Resource::Shapes, first, &packed.shapes);
                 upload(plan, Resource::Colors, first, &packed.colors);
+                if soft {
+                    upload(plan, Resource::SoftVelocities, first, &packed.velocities);
+                    upload(plan, Resource::SoftSpins, first, &packed.spins);
+                }
             }
         }
     }
+}
+
+fn is_soft(actor: &FrozenActor) -> bool {
+    matches!(actor.look, LookDesc::Soft(_))
 }
 
 fn upload<'a, T: bytemuck::Pod>(plan: &mut Plan<'a>, resource: Resource, first: u32, values: &'a [T]) {

@@ -1,4 +1,4 @@
-//! Copies a host's particles into the layout that `shaders/shared/particles.wgsl` reads, leaving out the bad ones.
+//! Copies a host's particles into the layout that `shaders/common/particles.wgsl` reads, leaving out the bad ones.
 
 use glam::{Mat3, Quat, Vec3, Vec4};
 use half::{f16, slice::HalfFloatSliceExt};
@@ -23,6 +23,11 @@ pub(crate) struct Packed {
     pub shapes: Vec<[u32; 4]>,
     /// Linear colour. Empty for white.
     pub colors: Vec<[f16; 4]>,
+    /// Empty for particles at rest.
+    pub velocities: Vec<[f32; 3]>,
+    /// A sprite's rotation, within a turn of zero, and its frame. Empty if both are zero.
+    pub spins: Vec<[f32; 2]>,
+    pub top_speed: f32,
     pub skipped: u32,
     /// The least position and radius.
     pub low: Vec4,
@@ -56,12 +61,15 @@ impl Packed {
         reset(&mut self.centres, pushed)?;
         reset(&mut self.shapes, if particles.anisotropy.is_some() { pushed } else { 0 })?;
         reset(&mut self.colors, if particles.colors.is_some() { pushed } else { 0 })?;
+        reset(&mut self.velocities, if particles.velocities.is_some() { pushed } else { 0 })?;
+        reset(&mut self.spins, if particles.has_spins() { pushed } else { 0 })?;
         (self.reach, self.thinnest) = (0.0, f32::INFINITY);
         match particles.active {
             Some(active) => self.extend(particles, active.iter().map(|&index| index as usize)),
             None => self.extend(particles, 0..particles.count),
         }
         self.reach = self.reach.max(self.high.w);
+        self.top_speed = self.velocities.iter().map(|&v| Vec3::from(v).length_squared()).fold(0.0, f32::max).sqrt();
         self.average_radii();
         self.skipped = (pushed - self.centres.len()) as u32;
         self.version = super::unique_id();
@@ -82,7 +90,8 @@ impl Packed {
 
     fn extend(&mut self, particles: &Particles, indices: impl Iterator<Item = usize>) {
         // Plain spheres get a loop of their own, which the compiler keeps in registers.
-        if particles.anisotropy.is_none() && particles.colors.is_none() {
+        let moving = particles.velocities.is_some() || particles.has_spins();
+        if particles.anisotropy.is_none() && particles.colors.is_none() && !moving {
             self.extend_with::<false>(particles, indices);
         } else {
             self.extend_with::<true>(particles, indices);
@@ -90,7 +99,7 @@ impl Packed {
     }
 
     fn extend_with<const EXTRAS: bool>(&mut self, particles: &Particles, indices: impl Iterator<Item = usize>) {
-        let Particles { positions, radius, radii, colors, anisotropy, .. } = *particles;
+        let Particles { positions, radius, radii, colors, anisotropy, velocities, .. } = *particles;
         let (mut low, mut high) = (Vec4::INFINITY, Vec4::NEG_INFINITY);
         let least = Vec3::splat(-LARGEST).extend(SMALLEST);
         for index in indices {
@@ -107,14 +116,19 @@ impl Packed {
                 let Some(linear) = linear_color(colors, index) else { continue };
                 color = Some(linear);
             }
+            let velocity = velocities.filter(|_| EXTRAS).map(|velocities| velocities.get(index));
+            let spin = (EXTRAS && particles.has_spins()).then(|| spin(particles, index));
+            if !velocity.iter().flatten().chain(spin.iter().flatten()).all(|value| value.abs() <= LARGEST) {
+                continue;
+            }
             if !(centre.cmpge(least) & centre.cmple(Vec4::splat(LARGEST))).all() {
                 continue;
             }
             (low, high) = (low.min(centre), high.max(centre));
             self.centres.push(centre.into());
-            if let Some(color) = color {
-                self.colors.push(color);
-            }
+            self.colors.extend(color);
+            self.velocities.extend(velocity);
+            self.spins.extend(spin);
             if let Some((orientation, lengths)) = shape {
                 self.reach = self.reach.max(lengths.max_element());
                 self.thinnest =
@@ -151,6 +165,14 @@ fn ellipsoid(anisotropy: &Anisotropy, index: usize) -> Option<(Quat, Vec3)> {
         }
     };
     (lengths.cmpge(Vec3::splat(SMALLEST)) & lengths.cmple(Vec3::splat(LARGEST))).all().then_some((orientation, lengths))
+}
+
+#[inline]
+fn spin(particles: &Particles, index: usize) -> [f32; 2] {
+    let [rotation, frame] = [particles.rotations, particles.frames].map(|values| values.map_or(0.0, |v| v.get(index)));
+    // A GPU's sine is accurate only near zero.
+    let turn = std::f64::consts::TAU;
+    [if rotation.abs() > turn as f32 { (f64::from(rotation) % turn) as f32 } else { rotation }, frame]
 }
 
 #[inline]

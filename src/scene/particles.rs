@@ -166,6 +166,10 @@ impl<'a> Particles<'a> {
         Ok(())
     }
 
+    pub(super) fn has_spins(&self) -> bool {
+        self.rotations.is_some() || self.frames.is_some()
+    }
+
     pub(super) fn sized_by_shape(&self) -> bool {
         self.radii.is_none() && self.radius == 0.0 && self.anisotropy.is_some()
     }

@@ -5,6 +5,9 @@ use bytemuck::CheckedBitPattern;
 use super::Texture;
 use crate::error::{Result, check_finite, check_not_negative, check_range, ensure};
 
+/// The most distinct textures among the soft looks of one view.
+pub const MAX_SOFT_TEXTURES: u32 = 8;
+
 /// How a sprite joins what is behind it. Sprites of all modes are sorted together.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, CheckedBitPattern)]

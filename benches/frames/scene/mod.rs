@@ -2,6 +2,7 @@
 
 mod camera;
 mod ply;
+mod smoke;
 mod wave;
 
 use std::f32::consts::TAU;
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 use glam::Vec3;
 
 pub use self::camera::{Camera, FOV_DEGREES};
+pub use self::smoke::{Cloud, DUST, SMOKE};
 use crate::Result;
 use crate::options::{Options, Source};
 
@@ -23,6 +25,8 @@ pub struct Scene {
     /// Half the rest spacing.
     pub radius: f32,
     pub camera: Camera,
+    /// Linear, with straight alpha. Empty for white.
+    pub colors: Vec<[f32; 4]>,
     poses: Vec<Vec<[f32; 3]>>,
 }
 
@@ -39,9 +43,18 @@ impl Scene {
         Ok(Self::new(name, &positions, radius, camera, options))
     }
 
+    pub fn cloud(cloud: &Cloud, options: &Options) -> Self {
+        let (positions, colors) = cloud.particles();
+        Self {
+            colors,
+            ..Self::new(cloud.name.into(), &positions, cloud.radius, smoke::camera(options.aspect()), options)
+        }
+    }
+
+    /// White particles that move a little in every frame.
     pub fn new(name: String, positions: &[Vec3], radius: f32, camera: Camera, options: &Options) -> Self {
         let poses = (0..POSES.min(options.frames)).map(|pose| orbit(positions, ORBIT * radius, pose)).collect();
-        Self { name, radius, camera, poses }
+        Self { name, radius, camera, colors: Vec::new(), poses }
     }
 
     pub fn count(&self) -> usize {

@@ -1,0 +1,102 @@
+// One pass of a stable radix sort: of sprites by depth, and then of their list entries by cell.
+
+import package::common::job::argument;
+import package::soft::tally::{SOFT_DIGITS, SOFT_DIGIT_BITS, SOFT_LANES, SOFT_LIST_BLOCK, SOFT_SORT_BLOCK};
+import package::soft::tally::{SOFT_TOO_MANY, blocks_of, digit_of, put, row_before, row_total, soft_keys};
+import package::soft::tally::{soft_tallies, soft_values, sum_before, tally_key};
+import package::soft::view::{SoftState, soft_view};
+
+// The argument is the digit's shift, and these.
+const SOFT_SHIFT_MASK: u32 = 31u;
+const SOFT_FROM_SECOND_HALF: u32 = 32u;
+const SOFT_LAST_DIGIT: u32 = 64u;
+// The keys are list entries, not sprites.
+const SOFT_OF_ENTRIES: u32 = 128u;
+// The rows are those of list.wgsl, not digits.
+const SOFT_OF_LEVELS: u32 = 256u;
+
+@group(0) @binding(59) var<storage> soft_state: SoftState;
+
+// For each digit, the lanes that hold it in this round. Rounds take turns on two sets, which saves a barrier.
+var<workgroup> holders: array<atomic<u32>, 2u * SOFT_DIGITS>;
+var<workgroup> next_places: array<u32, SOFT_DIGITS>;
+
+fn key_count() -> u32 {
+    return select(soft_view.sprite_count, soft_state.entries, (argument & SOFT_OF_ENTRIES) != 0u);
+}
+
+// A workgroup for each row.
+@compute @workgroup_size(SOFT_LANES)
+fn scan(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let blocks = blocks_of(key_count(), select(SOFT_SORT_BLOCK, SOFT_LIST_BLOCK, (argument & SOFT_OF_LEVELS) != 0u));
+    let share = blocks_of(blocks, SOFT_LANES);
+    let first = group.x * blocks + min(lane * share, blocks);
+    let end = group.x * blocks + min(lane * share + share, blocks);
+    var sum = 0u;
+    for (var i = first; i < end; i++) {
+        sum = min(sum + atomicLoad(&soft_tallies[SOFT_DIGITS + i]), SOFT_TOO_MANY);
+    }
+    sum = sum_before(lane, sum);
+    for (var i = first; i < end; i++) {
+        atomicStore(&soft_tallies[soft_view.offsets_start + i], sum);
+        sum = min(sum + atomicLoad(&soft_tallies[SOFT_DIGITS + i]), SOFT_TOO_MANY);
+        atomicStore(&soft_tallies[SOFT_DIGITS + i], 0u);
+    }
+    if lane == SOFT_LANES - 1u {
+        atomicStore(&soft_tallies[group.x], sum);
+    }
+}
+
+fn find_first_places(block: u32, blocks: u32, lane: u32) {
+    let first = lane * (SOFT_DIGITS / SOFT_LANES);
+    let end = first + SOFT_DIGITS / SOFT_LANES;
+    var sum = 0u;
+    for (var digit = first; digit < end; digit++) {
+        sum += row_total(digit);
+    }
+    sum = sum_before(lane, sum);
+    for (var digit = first; digit < end; digit++) {
+        next_places[digit] = sum + row_before(digit, block, blocks);
+        sum += row_total(digit);
+        atomicStore(&holders[digit], 0u);
+        atomicStore(&holders[SOFT_DIGITS + digit], 0u);
+    }
+    workgroupBarrier();
+}
+
+// A workgroup for each block.
+@compute @workgroup_size(SOFT_LANES)
+fn scatter(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let count = key_count();
+    let first = group.x * SOFT_SORT_BLOCK;
+    if first >= count {
+        return;
+    }
+    find_first_places(group.x, blocks_of(count, SOFT_SORT_BLOCK), lane);
+
+    let shift = argument & SOFT_SHIFT_MASK;
+    let half = u32((argument & SOFT_FROM_SECOND_HALF) != 0u);
+    for (var round = first; round < min(first + SOFT_SORT_BLOCK, count); round += SOFT_LANES) {
+        let live = round + lane < count;
+        let source = half * soft_view.capacity + min(round + lane, count - 1u);
+        let key = soft_keys[source];
+        let value = soft_values[source];
+        let digit = digit_of(key, shift);
+        let slot = ((round / SOFT_LANES) & 1u) * SOFT_DIGITS + digit;
+        atomicOr(&holders[slot], u32(live) << lane);
+        workgroupBarrier();
+        let peers = atomicLoad(&holders[slot]);
+        let place = next_places[digit] + countOneBits(peers & ((1u << lane) - 1u));
+        workgroupBarrier();
+        if peers >> lane == 1u {
+            next_places[digit] = place + 1u;
+            atomicStore(&holders[slot], 0u);
+        }
+        if live {
+            put(1u - half, place, key, value);
+            if (argument & SOFT_LAST_DIGIT) == 0u {
+                tally_key(place, count, key, shift + SOFT_DIGIT_BITS);
+            }
+        }
+    }
+}

@@ -1,0 +1,64 @@
+// Rows of counts, one for each block of some work, that sort.wgsl scans into the place where each block writes.
+//
+// The buffer holds each row's total, then the counts, then their scan. Scanning leaves the counts zero, and whatever
+// writes a key counts it for the next pass, so a pass of the sort is two dispatches.
+
+import package::soft::view::soft_view;
+
+const SOFT_LANES: u32 = 32u;
+const SOFT_DIGIT_BITS: u32 = 9u;
+const SOFT_DIGITS: u32 = 1u << SOFT_DIGIT_BITS;
+// The keys that one workgroup sorts.
+const SOFT_SORT_BLOCK: u32 = 1024u;
+// The sprites that one workgroup lists.
+const SOFT_LIST_BLOCK: u32 = 4u * SOFT_LANES;
+// Sums stop here, which is more than any buffer holds.
+const SOFT_TOO_MANY: u32 = 1u << 25u;
+
+@group(0) @binding(56) var<storage, read_write> soft_tallies: array<atomic<u32>>;
+@group(0) @binding(57) var<storage, read_write> soft_keys: array<u32>;
+@group(0) @binding(58) var<storage, read_write> soft_values: array<u32>;
+
+var<workgroup> lane_sums: array<u32, SOFT_LANES>;
+
+fn blocks_of(count: u32, block: u32) -> u32 {
+    return (count + block - 1u) / block;
+}
+
+fn digit_of(key: u32, shift: u32) -> u32 {
+    return (key >> shift) & (SOFT_DIGITS - 1u);
+}
+
+fn tally(row: u32, block: u32, blocks: u32, amount: u32) {
+    atomicAdd(&soft_tallies[SOFT_DIGITS + row * blocks + block], amount);
+}
+
+fn row_total(row: u32) -> u32 {
+    return atomicLoad(&soft_tallies[row]);
+}
+
+fn row_before(row: u32, block: u32, blocks: u32) -> u32 {
+    return atomicLoad(&soft_tallies[soft_view.offsets_start + row * blocks + block]);
+}
+
+// Writes an entry into one half of the buffers.
+fn put(half: u32, place: u32, key: u32, value: u32) {
+    soft_keys[half * soft_view.capacity + place] = key;
+    soft_values[half * soft_view.capacity + place] = value;
+}
+
+// Counts one of `count` keys for the pass that sorts by the digit at `shift`.
+fn tally_key(place: u32, count: u32, key: u32, shift: u32) {
+    tally(digit_of(key, shift), place / SOFT_SORT_BLOCK, blocks_of(count, SOFT_SORT_BLOCK), 1u);
+}
+
+// The sum over the lanes before this one. The whole workgroup calls it, once.
+fn sum_before(lane: u32, value: u32) -> u32 {
+    lane_sums[lane] = min(value, SOFT_TOO_MANY);
+    workgroupBarrier();
+    var sum = 0u;
+    for (var other = 0u; other < lane; other++) {
+        sum += lane_sums[other];
+    }
+    return sum;
+}

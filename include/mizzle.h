@@ -348,6 +348,51 @@ typedef struct MizzleActor {
   uint64_t id;
 } MizzleActor;
 
+// One of a particle's four vertices, which differ only in `corner`. The actor's transform and colour and its look's
+// radius scale are already applied.
+typedef struct MizzleMeshVertex {
+  // The particle's centre in the world, less the mesh's origin.
+  float position[3];
+  // The drawn radius, whatever the anisotropy: that of a sphere impostor.
+  float radius;
+  // In turn (1, 1, 0), (-1, 1, 0), (-1, -1, 0) and (1, -1, 0).
+  float corner[3];
+  // Linear red, green, blue and alpha.
+  float color[4];
+  // The ellipsoid's first axis: a unit vector in the world, then the drawn semi-axis length.
+  float t0[4];
+  // The second, perpendicular to the first.
+  float t1[4];
+  // The third, perpendicular to both.
+  float t2[4];
+} MizzleMeshVertex;
+
+// Whose quad mesh to write, and where. The buffers are only written, in order, so they may be mapped device memory.
+typedef struct MizzleMeshDesc {
+  // The size of this struct, set with its defaults.
+  uint32_t size;
+  // Required. Give it no layers, and Mizzle will not draw it as well.
+  struct MizzleActor actor;
+  // The point of the world that positions are relative to, as a camera's `origin`. Default 0.
+  double origin[3];
+  // Takes the vertices, unless it is null.
+  struct MizzleMeshVertex *vertices;
+  // Takes the indices, unless it is null. They depend only on the count, so the longest list serves every mesh.
+  uint32_t *indices;
+  // The vertices that `vertices` has room for.
+  uint32_t vertex_capacity;
+  // The indices that `indices` has room for.
+  uint32_t index_capacity;
+} MizzleMeshDesc;
+
+// The size of a mesh.
+typedef struct MizzleMeshCounts {
+  // Four for each particle that is not bad.
+  uint32_t vertices;
+  // Six for each: a list of two triangles.
+  uint32_t indices;
+} MizzleMeshCounts;
+
 // A view's lasting settings.
 typedef struct MizzleViewDesc {
   // The size of this struct, set with its defaults.
@@ -772,6 +817,18 @@ MizzleResult mizzle_lens_splash(struct MizzleContext context, struct MizzleLens 
 MizzleResult mizzle_lens_push(struct MizzleContext context,
                               struct MizzleLens lens,
                               const struct MizzleParticles *drops);
+
+// Fills `desc` with its defaults: no actor and no buffers.
+MizzleResult mizzle_mesh_desc_init(struct MizzleMeshDesc *desc, size_t size);
+
+// Gives the size of an actor's quad mesh as of the last commit.
+MizzleResult mizzle_mesh_count(struct MizzleContext context, struct MizzleActor actor, struct MizzleMeshCounts *counts);
+
+// Writes an actor's quad mesh as of the last commit, for the host's own shaders, and gives its size. Bad particles are
+// left out. If either buffer is too small, neither is written. docs/own-shaders.md is the manual.
+MizzleResult mizzle_mesh_write(struct MizzleContext context,
+                               const struct MizzleMeshDesc *desc,
+                               struct MizzleMeshCounts *counts);
 
 // Fills `desc` with its defaults: no particles.
 MizzleResult mizzle_particles_init(struct MizzleParticles *desc, size_t size);

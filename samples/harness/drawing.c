@@ -4,10 +4,6 @@
 
 #include "support.h"
 
-static void require(MizzleResult result) {
-    if (result != MIZZLE_RESULT_OK) fail("Mizzle: %s", mizzle_last_error());
-}
-
 static MizzleContext create_context(const Gpu *gpu) {
     if (mizzle_abi_version() != MIZZLE_ABI_VERSION)
         fail("the library has ABI %u but the harness was built for %d; run 'cargo xtask build'", mizzle_abi_version(),
@@ -27,41 +23,41 @@ static MizzleContext create_context(const Gpu *gpu) {
     return context;
 }
 
-static MizzleLook create_look(MizzleContext context, const Options *options) {
-    MizzleLook look;
-    if (options->draw == DRAW_FLUID) {
-        MizzleFluidLook fluid;
-        require(mizzle_fluid_look_init(&fluid, sizeof fluid));
-        if (options->radius_scale) fluid.radius_scale = (float)options->radius_scale;
-        if (options->has_smoothing) fluid.smoothing = (float)options->smoothing;
-        require(mizzle_look_create_fluid(context, &fluid, &look));
-    } else {
-        MizzleImpostorLook impostor;
-        require(mizzle_impostor_look_init(&impostor, sizeof impostor));
-        impostor.shape = options->draw == DRAW_SPHERES ? MIZZLE_IMPOSTOR_SHAPE_SPHERE : MIZZLE_IMPOSTOR_SHAPE_ELLIPSOID;
-        if (options->radius_scale) impostor.radius_scale = (float)options->radius_scale;
-        require(mizzle_look_create_impostor(context, &impostor, &look));
-    }
-    return look;
+static MizzleLens create_lens(MizzleContext context, const Options *options) {
+    MizzleLensDesc description;
+    require(mizzle_lens_desc_init(&description, sizeof description));
+    description.amount = (float)options->rain;
+    description.seed = options->seed;
+    MizzleLens lens;
+    require(mizzle_lens_create(context, &description, &lens));
+    return lens;
 }
 
-Drawing drawing_create(const Gpu *gpu, const Options *options) {
-    Drawing drawing = {.context = create_context(gpu)};
+Drawing drawing_create(const Gpu *gpu, const Options *options, const Sequence *sequence) {
+    Drawing drawing = {.context = create_context(gpu), .drawn_radius = sequence->typical_reach};
+    drawing.look = look_create(drawing.context, options);
 
     require(mizzle_actor_desc_init(&drawing.actor_settings, sizeof drawing.actor_settings));
-    drawing.actor_settings.look = create_look(drawing.context, options);
+    drawing.actor_settings.look = drawing.look.handle;
+    if (options_draw_mesh(options)) drawing.actor_settings.layers = 0;
     if (options->has_color) memcpy(drawing.actor_settings.color, options->color, sizeof options->color);
     require(mizzle_actor_create(drawing.context, &drawing.actor_settings, &drawing.actor));
 
+    if (options->has_rain) drawing.lens = create_lens(drawing.context, options);
+
     MizzleViewDesc view;
     require(mizzle_view_desc_init(&view, sizeof view));
+    view.lens = drawing.lens;
     view.culling = !options->no_culling;
     view.timing = options->stats;
     require(mizzle_view_create(drawing.context, &view, &drawing.view));
     return drawing;
 }
 
-void drawing_destroy(Drawing *drawing) { require(mizzle_context_destroy(drawing->context)); }
+void drawing_destroy(Drawing *drawing) {
+    require(mizzle_context_destroy(drawing->context));
+    look_free(&drawing->look);
+}
 
 static void store_doubles(double to[3], Vector from) {
     to[0] = from.x;
@@ -69,7 +65,7 @@ static void store_doubles(double to[3], Vector from) {
     to[2] = from.z;
 }
 
-void drawing_push(Drawing *drawing, const Particles *particles) {
+void drawing_push(Drawing *drawing, const Particles *particles, const Camera *camera, double seconds) {
     MizzleParticles arrays;
     require(mizzle_particles_init(&arrays, sizeof arrays));
     arrays.count = particles->count;
@@ -78,12 +74,18 @@ void drawing_push(Drawing *drawing, const Particles *particles) {
     arrays.radius = particles->radius;
     arrays.colors.data = particles->colors;
     arrays.velocities.data = particles->velocities;
+    arrays.rotations.data = particles->rotations;
+    arrays.frames.data = particles->frames;
     for (int axis = 0; particles->anisotropy && axis < 3; axis++)
         arrays.axes[axis] = (MizzleArray){particles->anisotropy[0][axis], sizeof particles->anisotropy[0]};
 
     store_doubles(drawing->actor_settings.translation, particles->origin);
     require(mizzle_actor_update(drawing->context, drawing->actor, &drawing->actor_settings));
     require(mizzle_actor_push(drawing->context, drawing->actor, &arrays));
+
+    drawing->time += seconds;
+    look_animate(drawing->context, &drawing->look, drawing->time, drawing->drawn_radius, camera->eye);
+    if (drawing->lens.id) require(mizzle_lens_advance(drawing->context, drawing->lens, seconds));
     require(mizzle_commit(drawing->context));
 }
 
@@ -105,7 +107,7 @@ static void describe_sky(MizzleRecordDesc *record, const Sky *sky) {
     for (int term = 0; term < 9; term++) store_floats(record->lighting.ambient[term], sky->ambient[term]);
 }
 
-double drawing_record(const Drawing *drawing, const DrawingFrame *frame) {
+MizzleRecordDesc drawing_describe(const Drawing *drawing, const DrawingFrame *frame) {
     MizzleRecordDesc record;
     require(mizzle_record_desc_init(&record, sizeof record));
     record.view = drawing->view;
@@ -125,7 +127,12 @@ double drawing_record(const Drawing *drawing, const DrawingFrame *frame) {
     describe_image(&record.depth_output, frame->depth_output);
     describe_image(&record.normal_output, frame->normal_output);
     describe_image(&record.thickness_output, frame->thickness_output);
+    describe_image(&record.rain_output, frame->rain_output);
+    return record;
+}
 
+double drawing_record(const Drawing *drawing, const DrawingFrame *frame) {
+    MizzleRecordDesc record = drawing_describe(drawing, frame);
     double start = now_in_milliseconds();
     require(mizzle_record(drawing->context, &record));
     return now_in_milliseconds() - start;

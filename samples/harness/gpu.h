@@ -9,6 +9,8 @@
 /* Exits unless the Vulkan call succeeds. */
 #define CHECK(call) gpu_check((call), #call)
 
+enum { FRAMES_IN_FLIGHT = 2 };
+
 /* Points into itself, so it must not move. */
 typedef struct {
     VkInstance instance;

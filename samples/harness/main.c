@@ -1,4 +1,4 @@
-/* A Vulkan host that draws PLY files with Mizzle. docs/harness.md is its manual; drawing.c holds the Mizzle calls. */
+/* A Vulkan host that draws PLY files with Mizzle. docs/harness.md is its manual; start reading at drawing.c. */
 #include <stdlib.h>
 
 #include "save.h"
@@ -69,7 +69,7 @@ static void finish_timed_frame(Harness *harness, double start_time) {
 
 static void warm_up(Harness *harness) {
     for (int frame = 0; frame < WARM_UP_FRAMES; frame++) {
-        renderer_draw(&harness->renderer, sequence_frame(&harness->sequence, 0), &harness->camera);
+        renderer_draw(&harness->renderer, sequence_frame(&harness->sequence, 0), &harness->camera, 0);
         renderer_submit(&harness->renderer, VK_NULL_HANDLE, VK_NULL_HANDLE);
         renderer_finish(&harness->renderer);
     }
@@ -82,8 +82,9 @@ static uint64_t draw_frames(Harness *harness) {
     uint64_t frame = 0;
     for (; options->frames == 0 || frame < options->frames; frame++) {
         if (options->window && !wait_for_window(harness)) break;
+        const Particles *particles = sequence_frame(&harness->sequence, frame);
         double start_time = now_in_milliseconds();
-        VkCommandBuffer commands = renderer_draw(renderer, sequence_frame(&harness->sequence, frame), &harness->camera);
+        VkCommandBuffer commands = renderer_draw(renderer, particles, &harness->camera, 1 / options->fps);
         if (options->window) swapchain_present(&harness->swapchain, renderer, commands);
         else renderer_submit(renderer, VK_NULL_HANDLE, VK_NULL_HANDLE);
         if (options->stats) finish_timed_frame(harness, start_time);

@@ -5,40 +5,58 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "exhibit.h"
 #include "support.h"
 
-static const char USAGE[] = "Usage: mizzle-harness FILE.ply ... [OPTIONS]\n"
-                            "Draws particles with Mizzle. Several files are a sequence, one a frame.\n"
-                            "\n"
-                            "Look\n"
-                            "  --draw MODE           fluid (default), ellipsoids or spheres\n"
-                            "  --radius R            overrides the files' radius\n"
-                            "  --radius-scale S      drawn size, in radii\n"
-                            "  --color R,G,B[,A]     linear; multiplies each particle's colour\n"
-                            "  --smoothing S         the fluid's blur, in drawn radii; 0 turns it off\n"
-                            "  --no-culling          draws hidden particles too\n"
-                            "Scene and camera (right-handed, +Y up; frames the particles unless told otherwise)\n"
-                            "  --scene NAME          default, empty or wall; --list-scenes names them\n"
-                            "  --size WxH            default 1280x720\n"
-                            "  --eye X,Y,Z  --target X,Y,Z\n"
-                            "  --fov DEG             whole vertical angle, default 40\n"
-                            "  --ortho HEIGHT        orthographic, whole vertical height\n"
-                            "  --near Z  --reversed-z\n"
-                            "Frames and output\n"
-                            "  --frames N            default: one a file; the last file holds\n"
-                            "  --fps HZ  --seed N    the clock (default 60) and the seed of random effects\n"
-                            "  --out FILE.png        saves the last frame\n"
-                            "  --dump NAME=FILE.pfm  depth, normal, thickness or color; may repeat\n"
-                            "  --stats               prints timings and counts as one line of JSON\n"
-                            "  --window              drag to orbit, wheel to zoom, Escape to close\n"
-                            "Vulkan\n"
-                            "  --device N            the Nth physical device, from 0\n"
-                            "  --features none|all   Vulkan 1.1 with no feature (default), or all that the device has\n"
-                            "  --validate            Khronos validation with synchronization checks\n";
+static const char USAGE[] =
+    "Usage: mizzle-harness FILE.ply ... [OPTIONS]\n"
+    "Draws particles with Mizzle. Several files are a sequence, one a frame.\n"
+    "\n"
+    "Look\n"
+    "  --draw MODE           fluid (default), simple-fluid, ellipsoids, spheres or soft; or\n"
+    "                        mesh-ellipsoids or mesh-spheres, with the harness's own shaders\n"
+    "  --radius R            overrides the files' radius\n"
+    "  --radius-scale S      drawn size, in radii\n"
+    "  --color R,G,B[,A]     linear; multiplies each particle's colour\n"
+    "  --smoothing S         the fluid's blur, in drawn radii; 0 turns it off\n"
+    "  --no-culling          draws hidden particles too\n"
+    "  --shading FILE.wgsl   a shading function for fluid, ellipsoids or spheres\n"
+    "  --mesh-vertex FILE.spv  --mesh-fragment FILE.spv   other shaders for a mesh\n"
+    "Soft particles\n"
+    "  --softness D          the distance over which they fade before the scene\n"
+    "  --blend MODE          alpha (default), premultiplied, additive or multiply\n"
+    "  --lit                 lights them as spheres\n"
+    "  --flipbook            textures them with billowing smoke\n"
+    "  --stretch SECONDS     lengthens them along their velocity\n"
+    "  --downsample N        blends them at 1 (default), 2 or 4 times less each way\n"
+    "Rain on the lens\n"
+    "  --rain AMOUNT         from 0 to 1\n"
+    "Scene and camera (right-handed, +Y up; frames the particles unless told otherwise)\n"
+    "  --scene NAME          default, empty or wall; or smoke, knot or flat, which need no file\n"
+    "  --list-scenes         names them\n"
+    "  --size WxH            default 1280x720\n"
+    "  --eye X,Y,Z  --target X,Y,Z\n"
+    "  --fov DEG             whole vertical angle, default 40\n"
+    "  --ortho HEIGHT        orthographic, whole vertical height\n"
+    "  --near Z  --reversed-z\n"
+    "Frames and output\n"
+    "  --frames N            default: one a file; the last file holds\n"
+    "  --fps HZ  --seed N    frame k shows time k/HZ (default 60); the seed of all chance\n"
+    "  --out FILE.png        saves the last frame\n"
+    "  --dump NAME=FILE.pfm  depth, normal, thickness, rain or color; may repeat\n"
+    "  --stats               prints timings and counts as one line of JSON\n"
+    "  --window              drag to orbit, wheel to zoom, Escape to close\n"
+    "Vulkan\n"
+    "  --device N            the Nth physical device, from 0\n"
+    "  --features none|all   Vulkan 1.1 with no feature (default), or all that the device has\n"
+    "  --validate            Khronos validation with synchronization checks\n";
 
-static const char *const SCENE_NAMES[] = {"default", "empty", "wall", NULL};
-static const char *const DRAW_NAMES[] = {"fluid", "ellipsoids", "spheres", NULL};
-static const char *const DUMP_NAMES[] = {"depth", "normal", "thickness", "color", NULL};
+static const char *const SCENE_NAMES[] = {"default", "empty", "wall", "smoke", "knot", "flat", NULL};
+static const char *const DRAW_NAMES[] = {"fluid", "simple-fluid",    "ellipsoids",   "spheres",
+                                         "soft",  "mesh-ellipsoids", "mesh-spheres", NULL};
+static const char *const BLEND_NAMES[] = {"alpha", "premultiplied", "additive", "multiply", NULL};
+static const char *const DOWNSAMPLE_NAMES[] = {"1", "2", "4", NULL};
+static const char *const DUMP_NAMES[] = {"depth", "normal", "thickness", "rain", "color", NULL};
 static const char *const FEATURE_NAMES[] = {"none", "all", NULL};
 
 /* The arguments still to be read, and the option in hand. */
@@ -47,6 +65,7 @@ typedef struct {
     const char *name;
     const char *attached_value; /* from --name=value */
     const char *value;
+    const char *soft_option; /* the last that only soft particles have */
 } Parser;
 
 static bool is(const Parser *parser, const char *name) { return strcmp(parser->name, name) == 0; }
@@ -61,10 +80,6 @@ static const char *take_text(Parser *parser) {
 
 static _Noreturn void refuse_value(const Parser *parser, const char *expected) {
     fail("%s: expected %s, not '%s'", parser->name, expected, parser->value);
-}
-
-static _Noreturn void refuse_unavailable(const char *name, const char *value) {
-    fail("%s%s%s is not available in this version", name, *value ? " " : "", value);
 }
 
 /* Takes up to `most` finite numbers with `separator` between them. Returns how many, or 0 for anything else. */
@@ -131,22 +146,21 @@ static int take_choice(Parser *parser, const char *const *names, const char *exp
     return choose(parser, strlen(take_text(parser)), names, expected);
 }
 
-static DrawMode take_draw_mode(Parser *parser) {
-    const char *mode = take_text(parser);
-    if (strcmp(mode, "simple-fluid") == 0 || strcmp(mode, "soft") == 0) refuse_unavailable(parser->name, mode);
-    return (DrawMode)choose(parser, strlen(mode), DRAW_NAMES, "fluid, ellipsoids or spheres");
-}
-
 static Dump take_dump(Parser *parser) {
-    const char *expected = "NAME=FILE.pfm, where NAME is depth, normal, thickness or color";
+    const char *expected = "NAME=FILE.pfm, where NAME is depth, normal, thickness, rain or color";
     const char *text = take_text(parser), *equals = strchr(text, '=');
     if (!equals || !equals[1]) refuse_value(parser, expected);
-    if (strncmp(text, "rain=", 5) == 0) refuse_unavailable(parser->name, "rain");
     return (Dump){(DumpKind)choose(parser, (size_t)(equals - text), DUMP_NAMES, expected), equals + 1};
 }
 
 static bool parse_look_option(Parser *parser, Options *options) {
-    if (is(parser, "--draw")) options->draw = take_draw_mode(parser);
+    if (is(parser, "--draw")) {
+        options->draw = (DrawMode)take_choice(
+            parser, DRAW_NAMES, "fluid, simple-fluid, ellipsoids, spheres, soft, mesh-ellipsoids or mesh-spheres");
+        options->has_draw = true;
+    } else if (is(parser, "--shading")) options->shading_path = take_text(parser);
+    else if (is(parser, "--mesh-vertex")) options->mesh_vertex_path = take_text(parser);
+    else if (is(parser, "--mesh-fragment")) options->mesh_fragment_path = take_text(parser);
     else if (is(parser, "--radius")) options->radius = take_positive(parser);
     else if (is(parser, "--radius-scale"))
         options->radius_scale = take_number(parser, 0.01, 100, "a number from 0.01 to 100");
@@ -155,11 +169,28 @@ static bool parse_look_option(Parser *parser, Options *options) {
     else if (is(parser, "--smoothing")) {
         options->smoothing = take_number(parser, 0, 8, "a number from 0 to 8");
         options->has_smoothing = true;
-    } else if (is(parser, "--rain") || is(parser, "--softness")) refuse_unavailable(parser->name, "");
-    else if (is(parser, "--anisotropy")) {
+    } else if (is(parser, "--rain")) {
+        options->rain = take_number(parser, 0, 1, "a number from 0 to 1");
+        options->has_rain = true;
+    } else if (is(parser, "--anisotropy")) {
         if (strcmp(take_text(parser), "auto") != 0) refuse_value(parser, "auto");
-        refuse_unavailable(parser->name, "auto");
+        fail("--anisotropy auto is not available in this version");
     } else return false;
+    return true;
+}
+
+static bool parse_soft_option(Parser *parser, Options *options) {
+    if (is(parser, "--softness")) {
+        options->softness = take_number(parser, 0, FLT_MAX, "a distance, 0 or more");
+        options->has_softness = true;
+    } else if (is(parser, "--blend"))
+        options->blend = (SoftBlend)take_choice(parser, BLEND_NAMES, "alpha, premultiplied, additive or multiply");
+    else if (is(parser, "--lit")) options->lit = true;
+    else if (is(parser, "--flipbook")) options->flipbook = true;
+    else if (is(parser, "--stretch")) options->stretch = take_number(parser, 0, 1000, "seconds from 0 to 1000");
+    else if (is(parser, "--downsample")) options->downsample = 1u << take_choice(parser, DOWNSAMPLE_NAMES, "1, 2 or 4");
+    else return false;
+    parser->soft_option = parser->name;
     return true;
 }
 
@@ -180,7 +211,8 @@ static bool parse_camera_option(Parser *parser, Options *options) {
 }
 
 static bool parse_run_option(Parser *parser, Options *options) {
-    if (is(parser, "--scene")) options->scene = (SceneKind)take_choice(parser, SCENE_NAMES, "default, empty or wall");
+    if (is(parser, "--scene"))
+        options->scene = (SceneKind)take_choice(parser, SCENE_NAMES, "default, empty, wall, smoke, knot or flat");
     else if (is(parser, "--frames")) options->frames = take_whole(parser, 1);
     else if (is(parser, "--fps")) options->fps = take_positive(parser);
     else if (is(parser, "--seed")) options->seed = take_whole(parser, 0);
@@ -204,10 +236,20 @@ static void parse_option(Parser *parser, Options *options) {
         for (const char *const *name = SCENE_NAMES; *name; name++) puts(*name);
         exit(EXIT_SUCCESS);
     }
-    if (!parse_look_option(parser, options) && !parse_camera_option(parser, options) &&
-        !parse_run_option(parser, options))
+    if (!parse_look_option(parser, options) && !parse_soft_option(parser, options) &&
+        !parse_camera_option(parser, options) && !parse_run_option(parser, options))
         fail("unknown argument %s; see --help", parser->name);
     if (parser->attached_value) fail("%s takes no value", parser->name);
+}
+
+static void check_look(const Options *options, const char *soft_option) {
+    DrawMode draw = options->draw;
+    if (options->has_smoothing && draw != DRAW_FLUID) fail("--smoothing needs --draw fluid");
+    if (soft_option && draw != DRAW_SOFT) fail("%s needs --draw soft", soft_option);
+    if (options->shading_path && draw != DRAW_FLUID && draw != DRAW_ELLIPSOIDS && draw != DRAW_SPHERES)
+        fail("--shading needs --draw fluid, ellipsoids or spheres");
+    if ((options->mesh_vertex_path || options->mesh_fragment_path) && !options_draw_mesh(options))
+        fail("--mesh-vertex and --mesh-fragment need --draw mesh-ellipsoids or mesh-spheres");
 }
 
 Options options_parse(int argument_count, char **arguments) {
@@ -215,11 +257,12 @@ Options options_parse(int argument_count, char **arguments) {
         fputs(USAGE, stderr);
         exit(EXIT_FAILURE);
     }
-    Options options = {.width = 1280, .height = 720, .fps = 60, .device = -1};
+    Options options = {.width = 1280, .height = 720, .downsample = 1, .fps = 60, .device = -1};
     options.files = allocate((size_t)argument_count, sizeof *options.files);
     options.dumps = allocate((size_t)argument_count, sizeof *options.dumps);
 
-    for (Parser parser = {.rest = arguments + 1}; *parser.rest;) {
+    Parser parser = {.rest = arguments + 1};
+    while (*parser.rest) {
         char *argument = *parser.rest++;
         if (argument[0] != '-') {
             options.files[options.file_count++] = argument;
@@ -235,7 +278,8 @@ Options options_parse(int argument_count, char **arguments) {
     if (options.fov_degrees && options.ortho_height) fail("--fov and --ortho exclude each other; give one");
     if (options.has_eye && options.has_target && length(subtract(options.eye, options.target)) == 0)
         fail("--eye and --target are the same point, so the camera has no direction");
-    if (options.has_smoothing && options.draw != DRAW_FLUID) fail("--smoothing needs --draw fluid");
+    if (!options.file_count) exhibit_complete_options(&options);
+    check_look(&options, parser.soft_option);
     if (!options.fov_degrees) options.fov_degrees = 40;
     if (!options.frames && !options.window) options.frames = options.file_count ? options.file_count : 1;
     return options;

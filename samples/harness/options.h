@@ -5,9 +5,18 @@
 
 #include "vector.h"
 
-typedef enum { SCENE_DEFAULT, SCENE_EMPTY, SCENE_WALL } SceneKind;
-typedef enum { DRAW_FLUID, DRAW_ELLIPSOIDS, DRAW_SPHERES } DrawMode;
-typedef enum { DUMP_DEPTH, DUMP_NORMAL, DUMP_THICKNESS, DUMP_COLOR, DUMP_KIND_COUNT } DumpKind;
+typedef enum { SCENE_DEFAULT, SCENE_EMPTY, SCENE_WALL, SCENE_SMOKE, SCENE_KNOT, SCENE_FLAT } SceneKind;
+typedef enum {
+    DRAW_FLUID,
+    DRAW_SIMPLE_FLUID,
+    DRAW_ELLIPSOIDS,
+    DRAW_SPHERES,
+    DRAW_SOFT,
+    DRAW_MESH_ELLIPSOIDS,
+    DRAW_MESH_SPHERES
+} DrawMode;
+typedef enum { BLEND_ALPHA, BLEND_PREMULTIPLIED, BLEND_ADDITIVE, BLEND_MULTIPLY } SoftBlend;
+typedef enum { DUMP_DEPTH, DUMP_NORMAL, DUMP_THICKNESS, DUMP_RAIN, DUMP_COLOR, DUMP_KIND_COUNT } DumpKind;
 
 typedef struct {
     DumpKind kind;
@@ -23,7 +32,16 @@ typedef struct {
     DrawMode draw;
     double radius, radius_scale, smoothing;
     float color[4];
-    bool has_smoothing, has_color, no_culling;
+    bool has_draw, has_smoothing, has_color, no_culling;
+    const char *shading_path, *mesh_vertex_path, *mesh_fragment_path;
+
+    double softness, stretch;
+    SoftBlend blend;
+    uint32_t downsample;
+    bool has_softness, lit, flipbook;
+
+    double rain;
+    bool has_rain;
 
     uint32_t width, height;
     Vector eye, target;
@@ -46,3 +64,7 @@ typedef struct {
 Options options_parse(int argument_count, char **arguments);
 void options_free(Options *options);
 bool options_want_dump(const Options *options, DumpKind kind);
+
+static inline bool options_draw_mesh(const Options *options) {
+    return options->draw == DRAW_MESH_ELLIPSOIDS || options->draw == DRAW_MESH_SPHERES;
+}

@@ -127,6 +127,8 @@ void particles_free(Particles *particles) {
     free(particles->radii);
     free(particles->colors);
     free(particles->velocities);
+    free(particles->rotations);
+    free(particles->frames);
     free(particles->anisotropy);
 }
 

@@ -14,6 +14,7 @@ typedef struct {
     float radius;       /* of every particle, where `radii` is null */
     float (*colors)[4]; /* linear */
     float (*velocities)[3];
+    float *rotations, *frames; /* of sprites */
     float (*anisotropy)[3][4]; /* three times a unit axis and its semi-axis length */
 } Particles;
 

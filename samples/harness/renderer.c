@@ -6,6 +6,7 @@ static const VkFormat OUTPUT_FORMATS[] = {
     [DUMP_DEPTH] = VK_FORMAT_R32_SFLOAT,
     [DUMP_NORMAL] = VK_FORMAT_R32G32B32A32_SFLOAT,
     [DUMP_THICKNESS] = VK_FORMAT_R32_SFLOAT,
+    [DUMP_RAIN] = VK_FORMAT_R32G32B32A32_SFLOAT,
 };
 
 static void create_images(Renderer *renderer, VkExtent2D size) {
@@ -27,9 +28,14 @@ static void create_images(Renderer *renderer, VkExtent2D size) {
                 image_create(gpu, OUTPUT_FORMATS[kind], size, target | VK_IMAGE_USAGE_TRANSFER_DST_BIT);
     renderer->targets = framebuffer_create(gpu, &renderer->scene.pass, &renderer->color, &renderer->depth);
     renderer->targets.far_depth = renderer->options->reversed_z ? 0 : 1;
+    if (options_draw_mesh(renderer->options))
+        renderer->mesh = mesh_pass_create(gpu, renderer->options,
+                                          (MeshTargets){&renderer->color, &renderer->outputs[DUMP_DEPTH],
+                                                        &renderer->outputs[DUMP_NORMAL], &renderer->depth});
 }
 
 static void destroy_images(Renderer *renderer) {
+    mesh_pass_destroy(renderer->gpu, &renderer->mesh);
     framebuffer_destroy(renderer->gpu, &renderer->targets);
     image_destroy(renderer->gpu, &renderer->color);
     image_destroy(renderer->gpu, &renderer->depth);
@@ -38,7 +44,7 @@ static void destroy_images(Renderer *renderer) {
 }
 
 void renderer_create(Renderer *renderer, const Gpu *gpu, const Options *options, const Sequence *sequence) {
-    *renderer = (Renderer){.gpu = gpu, .options = options, .drawing = drawing_create(gpu, options)};
+    *renderer = (Renderer){.gpu = gpu, .options = options, .drawing = drawing_create(gpu, options, sequence)};
     renderer->scene = scene_create(gpu, options->scene, sequence);
     create_images(renderer, (VkExtent2D){options->width, options->height});
     for (int slot = 0; slot < FRAMES_IN_FLIGHT; slot++) {
@@ -79,8 +85,8 @@ void renderer_finish(Renderer *renderer) {
     while (renderer->finished_frame < renderer->submitted_frame) wait_for_oldest_frame(renderer);
 }
 
-VkCommandBuffer renderer_draw(Renderer *renderer, const Particles *particles, const Camera *camera) {
-    drawing_push(&renderer->drawing, particles);
+VkCommandBuffer renderer_draw(Renderer *renderer, const Particles *particles, const Camera *camera, double seconds) {
+    drawing_push(&renderer->drawing, particles, camera, seconds);
 
     VkCommandBuffer commands = renderer->commands[renderer_next_slot(renderer)];
     gpu_begin_commands(commands);
@@ -93,13 +99,18 @@ VkCommandBuffer renderer_draw(Renderer *renderer, const Particles *particles, co
         .frame = renderer->submitted_frame + 1,
         .finished_frame = renderer->finished_frame,
         .camera = camera,
-        .sky = renderer->scene.kind == SCENE_DEFAULT ? &renderer->scene.sky : NULL,
+        .sky = renderer->scene.sky.cube.handle ? &renderer->scene.sky : NULL,
         .color = &renderer->color,
         .depth = &renderer->depth,
         .depth_output = &renderer->outputs[DUMP_DEPTH],
         .normal_output = &renderer->outputs[DUMP_NORMAL],
         .thickness_output = &renderer->outputs[DUMP_THICKNESS],
+        .rain_output = &renderer->outputs[DUMP_RAIN],
     };
+    if (renderer->mesh.pipeline) {
+        MizzleRecordDesc record = drawing_describe(&renderer->drawing, &frame);
+        mesh_pass_record(renderer->gpu, &renderer->mesh, &renderer->drawing, &record);
+    }
     renderer->record_milliseconds = drawing_record(&renderer->drawing, &frame);
     return commands;
 }

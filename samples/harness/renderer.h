@@ -2,9 +2,8 @@
 #pragma once
 
 #include "drawing.h"
+#include "mesh_pass.h"
 #include "scene.h"
-
-enum { FRAMES_IN_FLIGHT = 2 };
 
 /* Points into itself, so it must not move. */
 typedef struct {
@@ -12,6 +11,7 @@ typedef struct {
     const Options *options;
     Scene scene;
     Drawing drawing;
+    MeshPass mesh; /* zeroed unless a mesh is drawn */
 
     Image color, depth;
     Image outputs[DUMP_COLOR]; /* by DumpKind; only those that are dumped exist */
@@ -32,8 +32,8 @@ void renderer_resize(Renderer *renderer, VkExtent2D size);
 /* Waits until the next frame's command buffer is free, and returns its index among those in flight. */
 uint32_t renderer_next_slot(Renderer *renderer);
 
-/* Draws a frame into `color`. The command buffer stays open for more, until renderer_submit. */
-VkCommandBuffer renderer_draw(Renderer *renderer, const Particles *particles, const Camera *camera);
+/* Draws into `color`, `seconds` after the last frame. The command buffer stays open for more, until renderer_submit. */
+VkCommandBuffer renderer_draw(Renderer *renderer, const Particles *particles, const Camera *camera, double seconds);
 
 /* Each semaphore may be null. */
 void renderer_submit(Renderer *renderer, VkSemaphore wait, VkSemaphore signal);

@@ -116,7 +116,7 @@ Buffer image_download(const Gpu *gpu, Image *image, size_t bytes_per_pixel) {
 }
 
 Buffer buffer_create(const Gpu *gpu, size_t size, VkBufferUsageFlags usage) {
-    Buffer buffer;
+    Buffer buffer = {.size = size};
     VkBufferCreateInfo description = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size, .usage = usage};
     CHECK(vkCreateBuffer(gpu->device, &description, NULL, &buffer.handle));
     VkMemoryRequirements requirements;

@@ -20,6 +20,7 @@ typedef struct {
     VkBuffer handle;
     VkDeviceMemory memory;
     void *data;
+    size_t size;
 } Buffer;
 
 Image image_create(const Gpu *gpu, VkFormat format, VkExtent2D size, VkImageUsageFlags usage);

@@ -1,5 +1,6 @@
 #include "scene.h"
 
+#include "flat.frag.h"
 #include "stage.frag.h"
 #include "wall.frag.h"
 
@@ -17,16 +18,16 @@ typedef struct {
 } SceneConstants;
 
 Scene scene_create(const Gpu *gpu, SceneKind kind, const Sequence *sequence) {
-    Scene scene = {.kind = kind, .unit = 1};
+    Scene scene = {.unit = 1};
     ScreenPassDescription pass = {.constants_size = sizeof(SceneConstants),
                                   .color_format = SCENE_COLOR_FORMAT,
                                   .depth_format = SCENE_DEPTH_FORMAT};
-    if (kind != SCENE_EMPTY) {
-        pass.shader = kind == SCENE_WALL ? WALL_FRAG : STAGE_FRAG;
-        pass.shader_size = kind == SCENE_WALL ? sizeof WALL_FRAG : sizeof STAGE_FRAG;
-    }
+    bool is_stage = kind != SCENE_EMPTY && kind != SCENE_WALL && kind != SCENE_FLAT;
+    if (is_stage) pass.shader = SPIRV(STAGE_FRAG);
+    if (kind == SCENE_WALL) pass.shader = SPIRV(WALL_FRAG);
+    if (kind == SCENE_FLAT) pass.shader = SPIRV(FLAT_FRAG);
     scene.pass = screen_pass_create(gpu, pass);
-    if (kind != SCENE_DEFAULT) return scene;
+    if (!is_stage) return scene;
 
     scene.sky = sky_create(gpu);
     screen_pass_bind(gpu, &scene.pass, &scene.sky.cube);

@@ -9,9 +9,8 @@
 #define SCENE_DEPTH_FORMAT VK_FORMAT_D32_SFLOAT
 
 typedef struct {
-    SceneKind kind;
     ScreenPass pass;
-    Sky sky; /* of the default scene only */
+    Sky sky; /* zeroed in scenes that have none */
 
     /* The shaders' space, in which the particles stand on the origin and are about 1 in half-size. */
     Vector origin;

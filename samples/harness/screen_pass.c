@@ -64,70 +64,18 @@ static void create_bindings(const Gpu *gpu, ScreenPass *pass) {
     CHECK(vkCreatePipelineLayout(gpu->device, &layout, NULL, &pass->layout));
 }
 
-static VkPipelineShaderStageCreateInfo create_stage(const Gpu *gpu, VkShaderStageFlagBits kind, const uint32_t *code,
-                                                    size_t size) {
-    VkPipelineShaderStageCreateInfo stage = {
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = kind, .pName = "main"};
-    VkShaderModuleCreateInfo module = {
-        .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = size, .pCode = code};
-    CHECK(vkCreateShaderModule(gpu->device, &module, NULL, &stage.module));
-    return stage;
-}
-
-static void create_pipeline(const Gpu *gpu, ScreenPass *pass) {
-    VkPipelineShaderStageCreateInfo stages[] = {
-        create_stage(gpu, VK_SHADER_STAGE_VERTEX_BIT, SCREEN_VERT, sizeof SCREEN_VERT),
-        create_stage(gpu, VK_SHADER_STAGE_FRAGMENT_BIT, pass->description.shader, pass->description.shader_size),
-    };
-    VkPipelineVertexInputStateCreateInfo vertices = {.sType =
-                                                         VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
-    VkPipelineInputAssemblyStateCreateInfo assembly = {.sType =
-                                                           VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-                                                       .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
-    VkPipelineViewportStateCreateInfo viewport = {
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, .viewportCount = 1, .scissorCount = 1};
-    VkPipelineRasterizationStateCreateInfo rasterization = {
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1};
-    VkPipelineMultisampleStateCreateInfo samples = {.sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
-                                                    .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
-    VkPipelineDepthStencilStateCreateInfo depth = {.sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
-                                                   .depthTestEnable = VK_TRUE,
-                                                   .depthWriteEnable = VK_TRUE,
-                                                   .depthCompareOp = VK_COMPARE_OP_ALWAYS};
-    VkPipelineColorBlendAttachmentState overwrite = {.colorWriteMask =
-                                                         VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT |
-                                                         VK_COLOR_COMPONENT_B_BIT | VK_COLOR_COMPONENT_A_BIT};
-    VkPipelineColorBlendStateCreateInfo blend = {.sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
-                                                 .attachmentCount = 1,
-                                                 .pAttachments = &overwrite};
-    VkDynamicState dynamic_states[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
-    VkPipelineDynamicStateCreateInfo dynamic = {.sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
-                                                .dynamicStateCount = 2,
-                                                .pDynamicStates = dynamic_states};
-    VkGraphicsPipelineCreateInfo pipeline = {.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
-                                             .stageCount = 2,
-                                             .pStages = stages,
-                                             .pVertexInputState = &vertices,
-                                             .pInputAssemblyState = &assembly,
-                                             .pViewportState = &viewport,
-                                             .pRasterizationState = &rasterization,
-                                             .pMultisampleState = &samples,
-                                             .pDepthStencilState = &depth,
-                                             .pColorBlendState = &blend,
-                                             .pDynamicState = &dynamic,
-                                             .layout = pass->layout,
-                                             .renderPass = pass->render_pass};
-    CHECK(vkCreateGraphicsPipelines(gpu->device, VK_NULL_HANDLE, 1, &pipeline, NULL, &pass->pipeline));
-    vkDestroyShaderModule(gpu->device, stages[0].module, NULL);
-    vkDestroyShaderModule(gpu->device, stages[1].module, NULL);
-}
-
 ScreenPass screen_pass_create(const Gpu *gpu, ScreenPassDescription description) {
     ScreenPass pass = {.description = description};
     create_render_pass(gpu, &pass);
-    if (description.shader) {
+    if (description.shader.code) {
         create_bindings(gpu, &pass);
-        create_pipeline(gpu, &pass);
+        PipelineDescription pipeline = {.vertex_shader = SPIRV(SCREEN_VERT),
+                                        .fragment_shader = description.shader,
+                                        .depth_test = VK_COMPARE_OP_ALWAYS,
+                                        .color_count = 1,
+                                        .layout = pass.layout,
+                                        .render_pass = pass.render_pass};
+        pass.pipeline = pipeline_create(gpu, &pipeline);
     }
     return pass;
 }
@@ -168,10 +116,7 @@ void screen_pass_record(const ScreenPass *pass, VkCommandBuffer commands, const 
                                    .pClearValues = clear_values};
     vkCmdBeginRenderPass(commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
     if (pass->pipeline) {
-        VkViewport viewport = {.width = (float)area.extent.width, .height = (float)area.extent.height, .maxDepth = 1};
-        vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pass->pipeline);
-        vkCmdSetViewport(commands, 0, 1, &viewport);
-        vkCmdSetScissor(commands, 0, 1, &area);
+        pipeline_bind(commands, pass->pipeline, area.extent);
         if (pass->has_texture)
             vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pass->layout, 0, 1,
                                     &pass->descriptor_set, 0, NULL);

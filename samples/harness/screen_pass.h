@@ -1,11 +1,11 @@
 /* A render pass that clears its targets and covers them with one fragment shader. */
 #pragma once
 
+#include "pipeline.h"
 #include "resources.h"
 
 typedef struct {
-    const uint32_t *shader; /* SPIR-V; null for a pass that only clears */
-    size_t shader_size;
+    Spirv shader; /* zeroed for a pass that only clears */
     uint32_t constants_size;
     VkFormat color_format;
     VkFormat depth_format; /* undefined for none */

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "exhibit.h"
 #include "support.h"
 
 static const float FALLBACK_RADIUS = 0.05f;
@@ -69,18 +70,23 @@ static void measure(Sequence *sequence) {
 
 Sequence sequence_load(const Options *options) {
     Sequence sequence = {
+        .options = options,
         .frame_count = options->file_count ? options->file_count : 1,
-        .radius_scale = options->radius_scale         ? options->radius_scale
-                        : options->draw == DRAW_FLUID ? 1.7
-                                                      : 1,
+        .radius_scale = options->radius_scale                ? options->radius_scale
+                        : options->draw == DRAW_FLUID        ? 1.7
+                        : options->draw == DRAW_SIMPLE_FLUID ? 1.5
+                                                             : 1,
     };
     sequence.frames = allocate(sequence.frame_count, sizeof *sequence.frames);
+
+    const Exhibit *exhibit = exhibit_of(options);
 
     /* One estimate serves every file, or the particles would pulse. */
     float radius = (float)options->radius;
     for (uint32_t frame = 0; frame < sequence.frame_count; frame++) {
         Particles *particles = &sequence.frames[frame];
         if (options->file_count) *particles = particles_read(options->files[frame]);
+        else if (exhibit) *particles = exhibit_create(exhibit, options);
         if (options->radius) {
             free(particles->radii);
             particles->radii = NULL;
@@ -90,6 +96,7 @@ Sequence sequence_load(const Options *options) {
         particles->radius = radius ? radius : FALLBACK_RADIUS;
     }
     measure(&sequence);
+    if (exhibit) sequence.subject = exhibit->subject;
     return sequence;
 }
 
@@ -98,6 +105,9 @@ void sequence_free(Sequence *sequence) {
     free(sequence->frames);
 }
 
-const Particles *sequence_frame(const Sequence *sequence, uint64_t frame) {
+const Particles *sequence_frame(Sequence *sequence, uint64_t frame) {
+    const Options *options = sequence->options;
+    const Exhibit *exhibit = exhibit_of(options);
+    if (exhibit) exhibit_pose(exhibit, sequence->frames, options->seed, (double)(frame + 1) / options->fps);
     return &sequence->frames[frame < sequence->frame_count ? frame : sequence->frame_count - 1];
 }

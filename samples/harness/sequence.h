@@ -9,20 +9,21 @@ typedef struct {
 } Box;
 
 typedef struct {
+    const Options *options;
     Particles *frames;
     uint32_t frame_count; /* at least 1 */
     double radius_scale;  /* roughly what the look draws at */
     double typical_reach; /* of one drawn particle */
     Box subject;          /* the particles but for far strays; never empty */
-    Box everything;       /* holds `subject` */
+    Box everything;       /* the strays too */
 } Sequence;
 
 /* Reads every file, so that no frame waits for the disk, and gives each particle a radius. */
 Sequence sequence_load(const Options *options);
 void sequence_free(Sequence *sequence);
 
-/* The particles of a frame counted from 0. The last file holds. */
-const Particles *sequence_frame(const Sequence *sequence, uint64_t frame);
+/* The particles of a frame counted from 0, until the next call. The last file holds; an exhibit moves on. */
+const Particles *sequence_frame(Sequence *sequence, uint64_t frame);
 
 static inline Vector box_centre(Box box) { return mix(box.low, box.high, 0.5); }
 static inline Vector box_half_size(Box box) { return scale(subtract(box.high, box.low), 0.5); }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "half.h"
+#include "noise.h"
 #include "support.h"
 
 enum { MIP_COUNT = 9, SIDE = 1 << (MIP_COUNT - 1), HARMONICS_SIDE = 16 };
@@ -15,36 +16,6 @@ static const Vector LOW_SKY = {0.012, 0.06, 0.19};
 static const Vector HORIZON = {0.05, 0.12, 0.25};
 static const Vector GROUND = {0.33, 0.27, 0.20}; /* the floor of stage.frag, averaged */
 
-static double smooth_step(double low, double high, double value) {
-    double share = clamp((value - low) / (high - low), 0, 1);
-    return share * share * (3 - 2 * share);
-}
-
-static double lattice_value(int x, int y) {
-    uint32_t hash = (uint32_t)x * 0x9E3779B1u ^ (uint32_t)y * 0x85EBCA77u;
-    hash = (hash ^ hash >> 15) * 0x2C1B3C6Du;
-    return (hash ^ hash >> 13) * 0x297A2D39u / 4294967296.0;
-}
-
-static double value_noise(double x, double y) {
-    int column = (int)floor(x), row = (int)floor(y);
-    double across = smooth_step(0, 1, x - column), along = smooth_step(0, 1, y - row);
-    double before = lattice_value(column, row) * (1 - across) + lattice_value(column + 1, row) * across;
-    double after = lattice_value(column, row + 1) * (1 - across) + lattice_value(column + 1, row + 1) * across;
-    return before * (1 - along) + after * along;
-}
-
-static double cloud_density(double x, double y) {
-    double density = 0, weight = 0.52;
-    for (int octave = 0; octave < 5; octave++, weight /= 2) {
-        density += weight * value_noise(x, y);
-        double turned = 1.6 * x + 1.2 * y + 7.3;
-        y = 1.6 * y - 1.2 * x + 3.1;
-        x = turned;
-    }
-    return density;
-}
-
 static Vector radiance(Vector direction) {
     double height = direction.y;
     if (height <= 0) return mix(HORIZON, GROUND, smooth_step(0.02, 0.25, -height));
@@ -55,7 +26,7 @@ static Vector radiance(Vector direction) {
 
     /* A layer of cloud that curves down to the horizon: bright at its edges, grey where it is thick. */
     double stretch = 2.2 / (height + 0.22);
-    double density = cloud_density(direction.x * stretch + 4, direction.z * stretch + 9);
+    double density = fractal_noise(direction.x * stretch + 4, direction.z * stretch + 9);
     Vector cloud = mix((Vector){1, 0.97, 0.92}, (Vector){0.55, 0.58, 0.66}, smooth_step(0.64, 0.85, density));
     cloud = mix(scale(HORIZON, 2.5), scale(cloud, 6), pow(smooth_step(0.05, 0.6, height), 2));
     cloud = mix(cloud, scale(cloud, 0.15), smooth_step(0.5, 0.8, height));

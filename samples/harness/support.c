@@ -1,10 +1,12 @@
 #define _POSIX_C_SOURCE 200809L
 #include "support.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 static void print_line(const char *prefix, const char *format, va_list arguments) {
@@ -40,6 +42,18 @@ void *reallocate(void *memory, size_t count, size_t size) {
     memory = count <= SIZE_MAX / size ? realloc(memory, (count ? count : 1) * size) : NULL;
     if (!memory) fail("out of memory for %zu items of %zu bytes", count, size);
     return memory;
+}
+
+void *read_file(const char *option, const char *path, size_t *size) {
+    enum { MOST_BYTES = 1 << 24 };
+    FILE *stream = fopen(path, "rb");
+    if (!stream) fail("%s: cannot open %s: %s", option, path, strerror(errno));
+    char *bytes = allocate(MOST_BYTES + 1, 1);
+    *size = fread(bytes, 1, MOST_BYTES + 1, stream);
+    if (ferror(stream)) fail("%s: cannot read %s: %s", option, path, strerror(errno));
+    if (*size > MOST_BYTES) fail("%s: %s is larger than %d bytes", option, path, MOST_BYTES);
+    fclose(stream);
+    return reallocate(bytes, *size + 1, 1);
 }
 
 static int compare_numbers(const void *left, const void *right) {

@@ -23,6 +23,9 @@ void *allocate(size_t count, size_t size);
 /* Grows or shrinks an array. Never null. */
 void *reallocate(void *memory, size_t count, size_t size);
 
+/* A whole file, followed by a zero that `size` leaves out. `option` is named if it cannot be read. */
+void *read_file(const char *option, const char *path, size_t *size);
+
 /* Sorts `values` in ascending order. They must not be NaN. */
 void sort_numbers(double *values, size_t count);
 

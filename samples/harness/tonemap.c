@@ -3,8 +3,7 @@
 #include "tonemap.frag.h"
 
 ScreenPass tonemap_create(const Gpu *gpu, VkFormat format) {
-    return screen_pass_create(gpu, (ScreenPassDescription){.shader = TONEMAP_FRAG,
-                                                           .shader_size = sizeof TONEMAP_FRAG,
+    return screen_pass_create(gpu, (ScreenPassDescription){.shader = SPIRV(TONEMAP_FRAG),
                                                            .constants_size = sizeof(VkBool32),
                                                            .color_format = format});
 }

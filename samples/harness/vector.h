@@ -26,6 +26,11 @@ static inline double clamp(double value, double low, double high) {
     return value < low ? low : value > high ? high : value;
 }
 
+static inline double smooth_step(double low, double high, double value) {
+    double share = clamp((value - low) / (high - low), 0, 1);
+    return share * share * (3 - 2 * share);
+}
+
 static inline Vector cross(Vector a, Vector b) {
     return (Vector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }

@@ -1,12 +1,12 @@
-//! The C header, which cbindgen generates from the library's source.
+//! The files of `include/`: the C header, which cbindgen generates from the library's source, and the shader includes.
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use crate::Project;
+use crate::{Project, includes};
 
 pub const PATH: &str = "include/mizzle.h";
 
-fn generate(project: &Project) -> Result<String> {
+fn c_header(project: &Project) -> Result<String> {
     let root = project.shell.current_dir();
     let config = cbindgen::Config::from_file(root.join("cbindgen.toml")).map_err(|message| anyhow!(message))?;
     let bindings = cbindgen::Builder::new().with_config(config).with_src(root.join("src/lib.rs")).generate();
@@ -15,13 +15,22 @@ fn generate(project: &Project) -> Result<String> {
     Ok(String::from_utf8(text)?)
 }
 
+/// Each file's path and text.
+fn generate(project: &Project) -> Result<Vec<(&'static str, String)>> {
+    Ok([(PATH, c_header(project)?)].into_iter().chain(includes::generate(project)?).collect())
+}
+
 pub fn write(project: &Project) -> Result<()> {
-    project.shell.write_file(PATH, generate(project)?)?;
-    println!("Wrote {PATH}");
+    for (path, text) in generate(project)? {
+        project.shell.write_file(path, text)?;
+        println!("Wrote {path}");
+    }
     Ok(())
 }
 
 pub fn check_current(project: &Project) -> Result<()> {
-    ensure!(project.shell.read_file(PATH)? == generate(project)?, "{PATH} is out of date; run `cargo xtask header`");
+    for (path, text) in generate(project)? {
+        ensure!(project.shell.read_file(path)? == text, "{path} is out of date; run `cargo xtask header`");
+    }
     Ok(())
 }

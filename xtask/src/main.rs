@@ -2,7 +2,9 @@
 
 mod bench;
 mod header;
+mod includes;
 mod lint;
+mod pictures;
 mod samples;
 mod setup;
 
@@ -20,13 +22,15 @@ Usage: cargo xtask TASK
   build        builds the library, mizzle-harness and mizzle-minimal in target/release
   test         runs the tests on lavapipe; further arguments go to cargo test
   bench        times whole frames against other renderers; --help lists its options
-  lint         checks formatting, clippy, C warnings, the header and the library's exports
-  header       writes include/mizzle.h
+  pictures     renders docs/images/; further arguments choose pictures by name
+  lint         checks formatting, clippy, C warnings, include/ and the library's exports
+  header       writes the C header and the shader includes in include/
 
 On Debian and Ubuntu, each task first installs the packages that it lacks.";
 
-/// A camera that sees in profile the wave of `assets/dambreak_wave.ply`.
-const DEMO_CAMERA: [&str; 6] = ["--eye", "-0.9,1.35,3.2", "--target", "0.55,0.75,0", "--fov", "42"];
+/// The shipped wave, and a camera that sees it in profile.
+const DEMO: [&str; 7] =
+    ["assets/dambreak_wave.ply", "--eye", "-0.9,1.35,3.2", "--target", "0.55,0.75,0", "--fov", "42"];
 
 /// The checkout, and a shell whose working directory is its root.
 pub struct Project {
@@ -71,7 +75,7 @@ fn demo(project: &Project, arguments: &[String]) -> Result<()> {
     let harness = project.harness();
     let own_picture = arguments.iter().any(|argument| argument.starts_with("--out"));
     let picture = project.target.join("demo.png");
-    cmd!(project.shell, "{harness} assets/dambreak_wave.ply {DEMO_CAMERA...} --out {picture} {arguments...}").run()?;
+    cmd!(project.shell, "{harness} {DEMO...} --out {picture} {arguments...}").run()?;
     if !own_picture {
         println!("Saved {}", picture.display());
     }
@@ -82,7 +86,7 @@ fn test(project: &Project, arguments: &[String]) -> Result<()> {
     setup::ensure(&project.shell, &[setup::BUILD, setup::TEST])?;
     build(project)?;
     let lavapipe = setup::lavapipe().context("lavapipe's driver manifest is missing")?;
-    cmd!(project.shell, "cargo test --workspace {arguments...}")
+    cmd!(project.shell, "cargo test --package mizzle {arguments...}")
         .envs(setup::DRIVER_VARIABLES.map(|variable| (variable, &lavapipe)))
         .env("MIZZLE_HARNESS", project.harness())
         .run()?;
@@ -95,6 +99,7 @@ fn run(task: &str, arguments: &[String]) -> Result<()> {
         ("demo", _) => demo(&project, arguments),
         ("test", _) => test(&project, arguments),
         ("bench", _) => bench::run(&project, arguments),
+        ("pictures", _) => pictures::run(&project, arguments),
         ("build", []) => build(&project),
         ("lint", []) => lint::run(&project),
         ("header", []) => header::write(&project),

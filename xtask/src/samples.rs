@@ -33,9 +33,12 @@ fn embed_shader(project: &Project, source: &Path, directory: &Path) -> Result<()
     let name = source.file_name().unwrap_or_default().to_string_lossy();
     let array = name.replace('.', "_").to_uppercase();
     let header = directory.join(format!("{name}.h"));
-    cmd!(project.shell, "glslangValidator --quiet -V --target-env vulkan1.1 --vn {array} -o {header} {source}")
-        .quiet()
-        .run()?;
+    cmd!(
+        project.shell,
+        "glslangValidator --quiet -V --target-env vulkan1.1 -Iinclude --vn {array} -o {header} {source}"
+    )
+    .quiet()
+    .run()?;
     Ok(())
 }
 

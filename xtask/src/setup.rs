@@ -54,6 +54,8 @@ pub const TEST: &[Need] = &[
 
 pub const BABYLON: &[Need] = &[program("node", "nodejs"), program("npm", "npm")];
 
+pub const PICTURES: &[Need] = &[program("optipng", "optipng")];
+
 pub const LINT: &[Need] = &[program("c++", "g++"), program("nm", "binutils")];
 
 impl Need {

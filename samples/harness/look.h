@@ -1,0 +1,21 @@
+/* The look that the command line asks for. */
+#pragma once
+
+#include <mizzle.h>
+
+#include "options.h"
+
+/* Exits with Mizzle's message unless the call succeeded. */
+void require(MizzleResult result);
+
+typedef struct {
+    MizzleLook handle;
+    const char *shading_path;
+    char *shading; /* WGSL, or null for Mizzle's own */
+} Look;
+
+Look look_create(MizzleContext context, const Options *options);
+void look_free(Look *look);
+
+/* Gives the shading function, if there is one, its parameters for the next commit. */
+void look_animate(MizzleContext context, const Look *look, double time, double drawn_radius, Vector eye);

@@ -1,0 +1,38 @@
+//! Renders the pictures in `docs/images/`.
+
+use anyhow::{Result, ensure};
+use xshell::cmd;
+
+use crate::{DEMO, Project, build, setup};
+
+/// Each picture's name, whether it starts from the demo's arguments, and its own.
+const PICTURES: [(&str, bool, &str); 7] = [
+    ("wave", true, "--size 1280x720"),
+    ("ellipsoids", false, "--scene knot"),
+    ("spheres", false, "--scene knot --draw spheres"),
+    ("soft", false, "--scene smoke"),
+    ("rain", false, "--scene knot --rain 0.7 --fps 1 --frames 8"),
+    ("simple-fluid", false, "--scene flat"),
+    ("custom", true, "--shading samples/shading/lava.wgsl"),
+];
+
+/// Renders the pictures that are named, or all of them.
+pub fn run(project: &Project, names: &[String]) -> Result<()> {
+    let known = PICTURES.map(|(name, ..)| name);
+    for name in names {
+        ensure!(known.contains(&name.as_str()), "there is no picture '{name}'; choose from {}", known.join(", "));
+    }
+    let (shell, harness) = (&project.shell, project.harness());
+    setup::ensure(shell, &[setup::BUILD, setup::DRAW, setup::PICTURES])?;
+    build(project)?;
+    shell.create_dir("docs/images")?;
+    for (name, from_demo, arguments) in PICTURES {
+        if names.is_empty() || names.iter().any(|wanted| wanted == name) {
+            let (demo, arguments) = (if from_demo { &DEMO[..] } else { &[] }, arguments.split(' '));
+            let path = format!("docs/images/{name}.png");
+            cmd!(shell, "{harness} {demo...} --size 960x540 {arguments...} --out {path}").run()?;
+            cmd!(shell, "optipng -quiet {path}").quiet().run()?;
+        }
+    }
+    Ok(())
+}

@@ -19,6 +19,8 @@ pub enum Role {
     Baseline,
     /// Serves only the effect's own checks.
     Control,
+    /// Work of a known cost that draws no particles. Serves only the effect's own checks.
+    Yardstick,
 }
 
 pub struct Side {
@@ -79,7 +81,7 @@ impl Row<'_> {
     }
 
     pub fn faults(&self) -> impl Iterator<Item = String> {
-        self.cells.iter().filter_map(|cell| {
+        self.cells.iter().filter(|cell| cell.side.role != Role::Yardstick).filter_map(|cell| {
             let picture = format!("  {}: the picture of {}", self.scene.name, cell.side.name);
             if cell.coverage < LEAST_COVERAGE {
                 return Some(format!("{picture} shows no particles"));

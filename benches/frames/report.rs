@@ -126,7 +126,7 @@ fn passes(side: &Side, rows: &[Row]) -> Table {
 
 fn pictures(rows: &[Row]) -> Table {
     let mut table = Table::new("Pixels covered (shared with the first)", rows);
-    for (index, cell) in rows[0].cells.iter().enumerate() {
+    for (index, cell) in rows[0].cells.iter().enumerate().filter(|(_, cell)| cell.side.role != Role::Yardstick) {
         table.line(cell.side.title, rows, |row| {
             let Cell { coverage, overlap, .. } = row.cells[index];
             Some(format!("{:.1}% ({:.0}%)", 100.0 * coverage, 100.0 * overlap))

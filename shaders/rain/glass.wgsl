@@ -55,3 +55,9 @@ fn glass_hash(square: vec2i, salt: u32) -> u32 {
 fn haze_step() -> vec2f {
     return vec2f(rain.viewport_size) / vec2f(rain.haze_size);
 }
+
+// Reads the small or the blurred copy of the picture at a position in the viewport.
+fn sample_haze(image: texture_2d<f32>, position: vec2f) -> vec4f {
+    let at = clamp(position * (1.0 / haze_step()), vec2f(0.5), vec2f(rain.haze_size) - 0.5);
+    return textureSampleLevel(image, linear_sampler, at * (1.0 / vec2f(textureDimensions(image))), 0.0);
+}

@@ -1,8 +1,7 @@
 // Blurs the small copy of the picture, and puts the level of the mist in its alpha.
 
 import package::common::convert::{floor_int, unpack_fractions};
-import package::common::samplers::linear_sampler;
-import package::rain::glass::{glass_hash, haze_step, rain, to_glass};
+import package::rain::glass::{glass_hash, haze_step, rain, sample_haze, to_glass};
 
 // The glass repeats after this many picture heights.
 const RAIN_GLASS_WIDTH: u32 = 4u;
@@ -45,11 +44,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let centre = vec2f(id.xy) + 0.5;
-    let texel = 1.0 / vec2f(textureDimensions(rain_small));
     var sum = vec3f(0.0);
     for (var tap = 0; tap < 4; tap++) {
-        let at = clamp(centre - 0.75 + 1.5 * vec2f(vec2i(tap & 1, tap >> 1u)), vec2f(0.5), vec2f(rain.haze_size) - 0.5);
-        sum += textureSampleLevel(rain_small, linear_sampler, at * texel, 0.0).rgb;
+        sum += sample_haze(rain_small, (centre - 0.75 + 1.5 * vec2f(vec2i(tap & 1, tap >> 1u))) * haze_step()).rgb;
     }
     // The middle of the picture, where the player looks, mists last.
     let point = to_glass(centre * haze_step());

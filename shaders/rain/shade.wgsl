@@ -2,8 +2,8 @@
 
 import package::common::convert::{floor_int, unpack_fractions};
 import package::common::samplers::linear_sampler;
-import package::rain::glass::{glass_hash, rain, rain_picture, sample_picture, to_glass};
-import package::rain::water::{RAIN_TILE, Water, rain_tile, water_at, water_point};
+import package::rain::glass::{glass_hash, rain, rain_picture, sample_haze, sample_picture, to_glass};
+import package::rain::water::{RAIN_MAPPED, RAIN_TILE, Water, rain_tile, water_at, water_point};
 
 // Whether the result is the host's target itself. If not, a pixel without rain gets a negative alpha.
 override RAIN_DIRECT: bool;
@@ -16,13 +16,24 @@ override RAIN_MISTED: bool;
 const RAIN_DROPLET_ROWS: f32 = 96.0;
 
 @group(0) @binding(86) var rain_offsets: texture_2d<f32>;
+@group(0) @binding(88) var rain_small: texture_2d<f32>;
 @group(0) @binding(89) var rain_haze: texture_2d<f32>;
 @group(0) @binding(90) var rain_result: texture_storage_2d<rgba16float, write>;
 
-fn haze_at(position: vec2f) -> vec4f {
-    let size = vec2f(rain.haze_size);
-    let at = clamp(position * (size / vec2f(rain.viewport_size)), vec2f(0.5), size - 0.5);
-    return textureSampleLevel(rain_haze, linear_sampler, at / vec2f(textureDimensions(rain_haze)), 0.0);
+// Toward its outline a drop shrinks the scene so much that the whole picture would sparkle, so the small copy is read.
+fn refracted(position: vec2f, inside: f32) -> vec4f {
+    var sharpness = 1.0;
+    if !RAIN_MAPPED {
+        sharpness = saturate(8.0 * inside / max(rain.refraction * rain.pixels.x, 1e-6) - 1.0);
+    }
+    var color = vec4f(0.0);
+    if sharpness < 1.0 {
+        color = (1.0 - sharpness) * sample_haze(rain_small, position);
+    }
+    if sharpness > 0.0 {
+        color += sharpness * sample_picture(position);
+    }
+    return color;
 }
 
 // The normal's right and up, and the coverage, of the mist's fine droplets. They grow with its level.
@@ -30,14 +41,14 @@ fn droplet(point: vec2f, level: f32) -> vec3f {
     // A lattice that lines up with the picture would show.
     let at = RAIN_DROPLET_ROWS * vec2f(0.88 * point.x + 0.475 * point.y, 0.88 * point.y - 0.475 * point.x);
     let random = unpack_fractions(glass_hash(floor_int(at), 1u));
-    let full = 0.1 + 0.22 * random.z * random.z;
-    let radius = full * saturate(8.0 * (level - random.w));
+    let full = 0.11 + 0.24 * random.z * random.z;
+    let radius = full * saturate(6.0 * (1.15 * level - random.w));
     let local = fract(at) - 0.5 - (random.xy - 0.5) * (0.9 - 2.0 * full);
     let pixels = rain.pixels.x * (1.0 / RAIN_DROPLET_ROWS);
     let distance = length(local);
     let coverage = saturate((radius - distance) * pixels + 0.5) * saturate(radius * pixels);
     let normal = vec2f(0.88 * local.x - 0.475 * local.y, 0.88 * local.y + 0.475 * local.x);
-    return vec3f(0.85 * normal / max(max(radius, distance), 1e-6), 0.85 * coverage);
+    return vec3f(0.8 * normal / max(max(radius, distance), 1e-6), 0.7 * coverage);
 }
 
 // A drop is a lens that turns the scene over. Its edge mirrors the dark inside of the camera, most on the light's side.
@@ -45,13 +56,13 @@ fn light_drop(seen: vec4f, normal: vec2f) -> vec4f {
     let steep = min(dot(normal, normal), 1.0);
     let facing = dot(normal, rain.to_light);
     let edge = steep * steep;
-    let dark = rain.rim * saturate(edge * (0.5 + 0.65 * edge + 0.65 * facing));
+    let dark = rain.rim * saturate(steep * (0.25 + 0.9 * edge + 0.7 * facing));
     let from_glint = normal - 0.55 * rain.to_light;
     let radial = dot(from_glint, rain.to_light);
-    let glint = saturate(1.0 - 14.0 * dot(from_glint, from_glint) - 22.0 * radial * radial);
+    let glint = saturate(1.0 - 11.0 * dot(from_glint, from_glint) - 16.0 * radial * radial);
     let crescent = saturate(-1.6 * facing - 0.6) * 4.0 * edge * (1.0 - edge);
-    let light = rain.highlight * (glint * glint + 0.1 * crescent * crescent) + rain.sheen * edge;
-    return vec4f(seen.rgb * (1.0 - dark) + light * saturate(seen.a * 1e4), seen.a);
+    let light = rain.highlight * (glint * glint + 0.04 * crescent * crescent) + rain.sheen * edge;
+    return vec4f(seen.rgb * (1.0 - dark + rain.rim * crescent) + light * saturate(seen.a * 1e4), seen.a);
 }
 
 // `water` is a point of `Water`.
@@ -61,11 +72,11 @@ fn shade_pixel(pixel: vec2i, water: vec4f) {
     var coverage = saturate(water.z + 0.5) * water.w;
     var haze = vec4f(0.0);
     if RAIN_MISTED {
-        haze = haze_at(position);
-        let fine = droplet(to_glass(position), haze.a * saturate(-water.z));
+        haze = sample_haze(rain_haze, position);
+        let fine = droplet(to_glass(position), haze.a * saturate(-2.0 * water.z));
         normal = select(normal, fine.xy, fine.z > coverage);
         coverage = max(coverage, fine.z);
-        haze.a = 0.9 * smoothstep(0.3, 0.8, haze.a);
+        haze.a = 0.95 * smoothstep(0.24, 0.58, haze.a);
     }
     let covered = max(coverage, haze.a) >= 1.0 / 512.0;
     if any(pixel >= rain.viewport_size) || (RAIN_DIRECT && !covered) {
@@ -84,7 +95,7 @@ fn shade_pixel(pixel: vec2i, water: vec4f) {
                 }
             }
             if coverage > 0.0 {
-                let drop = light_drop(sample_picture(position + offset * rain.pixels), normal);
+                let drop = light_drop(refracted(position + offset * rain.pixels, max(water.z + 0.5, 0.01)), normal);
                 result = select(drop, mix(result, drop, coverage), coverage < 0.999);
             }
             result = min(vec4f(result.rgb, max(result.a, 0.0)), vec4f(65000.0));

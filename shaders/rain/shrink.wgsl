@@ -1,4 +1,4 @@
-// Makes a small copy of the picture, for the haze.
+// Makes a small copy of the picture, for drops to refract and mist to blur.
 
 import package::rain::glass::{haze_step, rain, sample_picture};
 

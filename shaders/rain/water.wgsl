@@ -102,9 +102,11 @@ fn water_at(cell: u32, x: vec4f, y: vec4f) -> Water {
             }
             mapped = max(mapped, share);
         } else {
-            let along = drop.tail / max(dot(drop.tail, drop.tail), 1e-12);
+            let length_squared = max(dot(drop.tail, drop.tail), 1e-12);
+            let along = drop.tail * (1.0 / length_squared);
             let t = saturate(u * along.x + v * along.y);
-            let scale = 1.0 / (drop.radius - drop.radius * drop.taper * t * t * (3.0 - 2.0 * t));
+            let width = drop.radius - drop.radius * drop.taper * t * t * (3.0 - 2.0 * t);
+            let scale = 1.0 / width;
             // Past the clamp, the lobes would fold the plane back into the drop.
             let a = clamp((u - t * drop.tail.x) * scale, vec4f(-2.0), vec4f(2.0));
             let b = clamp((v - t * drop.tail.y) * scale, vec4f(-2.0), vec4f(2.0));
@@ -114,7 +116,11 @@ fn water_at(cell: u32, x: vec4f, y: vec4f) -> Water {
             v = b + real * drop.lobes.y - imaginary * drop.lobes.x;
             share = max(1.0 - (u * u + v * v) * (1.0 / (RAIN_REACH * RAIN_REACH)), vec4f(0.0));
             field += share * share;
-            radius += share / scale;
+            radius += share * width;
+            // The tail slopes down to the glass.
+            let slope = drop.tail * (1.3 * drop.taper * inverseSqrt(length_squared));
+            u += t * slope.x;
+            v += t * slope.y;
         }
         weight += share;
         sum.right += share * u;

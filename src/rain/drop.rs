@@ -11,7 +11,7 @@ use crate::shaders::RainDrop;
 
 /// At 1 g, a drop of this radius starts to slide on average glass.
 pub(super) const SLIDING_RADIUS: f32 = 0.0165;
-pub(super) const LARGEST_RADIUS: f32 = 0.034;
+pub(super) const LARGEST_RADIUS: f32 = 0.03;
 /// A sliding drop stops once its pull is this share of what would start it.
 const SLIDING_GRIP: f32 = 0.6;
 /// The side of the patches of glass that each hold drops with a grip of their own.
@@ -78,7 +78,7 @@ impl Drop {
             let holds = drive <= if self.slides() { SLIDING_GRIP } else { 1.0 };
             let speed = if holds { 0.0 } else { (0.3 * (drive - SLIDING_GRIP)).min(0.8 * pull.length().sqrt()) };
             let heading = pull.normalize_or_zero();
-            let goal = speed * (heading + heading.perp() * (glass.f32() - 0.5) * 0.9);
+            let goal = speed * (heading + heading.perp() * (glass.f32() - 0.5) * 1.3);
             self.velocity = self.velocity.lerp(goal, 9.0 * STEP);
             if holds && self.velocity.length() < 0.01 {
                 self.velocity = Vec2::ZERO;
@@ -86,7 +86,7 @@ impl Drop {
             self.centre += self.velocity * STEP;
             self.stirred |= self.slides();
         }
-        let streamed = (-0.14 * self.velocity).clamp_length_max(2.2 * self.radius);
+        let streamed = (-0.14 * self.velocity).clamp_length_max(1.8 * self.radius);
         // A tiny remainder would turn denormal, and slow.
         let change = self.sag * self.radius + streamed - self.tail;
         if change.length_squared() > 1e-12 {

@@ -36,7 +36,7 @@ impl Mist {
             return;
         }
         self.wiped.resize((ROWS * COLUMNS) as usize, 0);
-        self.regrown = (self.regrown + 255.0 * 0.3 * goal * seconds).min(255.0);
+        self.regrown = (self.regrown + 255.0 * 0.45 * goal * seconds).min(255.0);
         let whole = self.regrown as u8;
         self.regrown -= f32::from(whole);
         self.wiped.iter_mut().for_each(|wiped| *wiped = wiped.saturating_sub(whole));

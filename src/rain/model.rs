@@ -69,7 +69,7 @@ impl Model {
 
     pub fn splash(&mut self, desc: &LensDesc, centre: Vec2, radius: f32) {
         let largest = (0.25 * radius).min(LARGEST_RADIUS * desc.drop_size);
-        let count = (3.0 * (radius / largest).powi(2)).min(1000.0) as usize;
+        let count = (4.0 * (radius / largest).powi(2)).min(1000.0) as usize;
         self.drops.drain(..(self.drops.len() + count).saturating_sub(MOST_DROPS));
         self.mist.wipe(centre, 0.6 * radius);
         for index in 0..count {
@@ -89,7 +89,7 @@ impl Model {
             tail: (track.start - track.end).into(),
             radius: track.radius,
             taper: 0.15,
-            opacity: (track.radius / 0.003).min(1.0),
+            opacity: (track.radius / 0.005).min(0.85),
             ..RainDrop::default()
         });
         self.drops.iter().map(|drop| drop.shape(seconds)).chain(tracks).collect()
@@ -100,13 +100,13 @@ impl Model {
             return;
         }
         let (random, area) = (&mut self.random, WIDTH * HEIGHT / desc.drop_size.max(1.0).powi(2));
-        let expected = 330.0 * desc.amount * area * STEP;
+        let expected = (260.0 + 220.0 * desc.amount) * desc.amount * area * STEP;
         // On crowded glass, fewer of the small drops find a dry spot.
         let crowding = self.drops.len() as f32 / (850.0 * desc.amount.sqrt() * area);
         for _ in 0..(expected + random.f32()) as u32 {
             let (size, centre) = (random.f32().powi(4), Vec2::new(random.f32(), random.f32()) - 0.5);
             if self.drops.len() < MOST_DROPS && (size > 0.3 || random.f32() > crowding) {
-                let large = SLIDING_RADIUS * (0.62 + 0.2 * desc.amount + 0.5 * random.f32().powi(6));
+                let large = SLIDING_RADIUS * (0.62 + 0.08 * desc.amount + 0.5 * random.f32().powi(6));
                 let radius = desc.drop_size * (0.0028 + 0.0015 * random.f32() + size * large);
                 self.drops.push(Drop::new(centre * Vec2::new(WIDTH, HEIGHT), radius, desc, random));
             }
@@ -139,7 +139,7 @@ impl Model {
         drop.until_bead -= drop.velocity.length() * STEP / drop.radius;
         if drop.until_bead < 0.0 && has_room {
             drop.until_bead = 0.8 + 3.0 * random.f32().powi(2);
-            let radius = drop.radius * (0.16 + 0.24 * random.f32().powi(2));
+            let radius = drop.radius * (0.19 + 0.23 * random.f32().powi(2));
             let behind = -1.5 * drop.velocity.normalize_or_zero() + 0.15 * scatter(random);
             let bead = Drop::new(drop.centre + drop.radius * behind, radius, desc, random);
             drop.radius = (drop.radius.powi(3) - radius.powi(3)).cbrt();

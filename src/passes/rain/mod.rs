@@ -15,7 +15,7 @@ use crate::{DropSpace, Lens};
 
 /// The offset at a drop's outline at an intensity of 1, in picture heights.
 const REFRACTION: f32 = 0.2;
-/// The rows of the blurred picture that shows through mist.
+/// The rows of the small picture that drops refract and mist blurs.
 const HAZE_ROWS: u32 = 180;
 /// With rain in fewer than one cell in this many, drawing it costs less than the copy that direct writes need.
 const SPARSE: usize = 8;
@@ -109,9 +109,7 @@ impl Rain {
                 plan.push(Step::Bind(resource, source));
             }
         }
-        if let Some(lens) = picture.snapshot.lenses.get(picture.view.lens).filter(|lens| lens.mist.level > 0.0) {
-            self.make_haze(plan, &lens.mist.wiped);
-        }
+        self.make_haze(plan, picture.snapshot.lenses.get(picture.view.lens).map_or(&[], |lens| &lens.mist.wiped));
         if self.block.downsample > 1 {
             plan.pass("rain offsets");
             let size = (self.bins.size << self.bins.shift) * self.block.nodes;
@@ -150,13 +148,15 @@ impl Rain {
     }
 
     fn make_haze<'a>(&self, plan: &mut Plan<'a>, wiped: &'a [u8]) {
-        plan.buffer::<u8>(Resource::RainWiped, wiped.len() as u32);
-        plan.push(Step::Upload(Resource::RainWiped, 0, wiped.into()));
+        let mut steps = vec![(&shaders::RAIN_SHRINK, Resource::RainSmall)];
+        if !wiped.is_empty() {
+            plan.buffer::<u8>(Resource::RainWiped, wiped.len() as u32);
+            plan.push(Step::Upload(Resource::RainWiped, 0, wiped.into()));
+            steps.push((&shaders::RAIN_HAZE, Resource::RainHaze));
+        }
         plan.pass("rain haze");
         let size = self.block.haze_size.map(i32::cast_unsigned);
-        for (shader, result) in
-            [(&shaders::RAIN_SHRINK, Resource::RainSmall), (&shaders::RAIN_HAZE, Resource::RainHaze)]
-        {
+        for (shader, result) in steps {
             plan.need(result, Need::Image(Format::Rgba16Float, size));
             plan.dispatch(shader, Switches::default(), 0, Groups::Direct(size.map(|side| side.div_ceil(8))));
         }

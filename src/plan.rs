@@ -203,6 +203,10 @@ pub struct Call {
 }
 
 impl Call {
+    fn uses(&self, resource: Resource) -> bool {
+        self.shader.bindings.iter().any(|binding| binding.resource == resource)
+    }
+
     /// Keeps those of the switches that the shader has.
     pub(crate) fn new(shader: &'static Shader, switches: Switches, argument: u32) -> Self {
         Self { shader, switches: switches.of(shader), argument, function: None }
@@ -218,7 +222,7 @@ pub enum Step<'a> {
     Clear(Resource, Range<u64>),
     /// Copies part of one of the host's images to the same place in an attachment of its format.
     Copy(Slot, Resource, Viewport),
-    /// Makes a name stand for something else in the shaders of all later steps.
+    /// Makes an image's name stand for another in the shaders of all later steps.
     Bind(Resource, Source),
     /// Runs a compute shader.
     Dispatch(Call, Groups),
@@ -286,8 +290,31 @@ impl<'a> Plan<'a> {
         self.push(Step::Dispatch(Call::new(shader, switches, argument), groups));
     }
 
+    /// Adds a step. A write to a buffer goes before the latest dispatches if none of them uses it: an executor records
+    /// an unbroken run of dispatches much faster.
     pub(crate) fn push(&mut self, step: Step<'a>) {
-        self.passes.last_mut().expect("a step belongs to a pass").steps.push(step);
+        let last = self.passes.len().checked_sub(1).expect("a step belongs to a pass");
+        let mut place = (last, self.passes[last].steps.len());
+        if let Step::Upload(written, ..) | Step::Clear(written, _) = step {
+            let passes = self.passes.iter().enumerate().rev();
+            let earlier = passes.flat_map(|(pass, Pass { steps, .. })| {
+                steps.iter().enumerate().rev().map(move |(index, step)| (pass, index, step))
+            });
+            for (pass, index, step) in earlier {
+                match step {
+                    Step::Dispatch(call, groups)
+                        if !call.uses(written)
+                            && !matches!(groups, Groups::Indirect(buffer, _) if *buffer == written) => {}
+                    Step::Bind(..) => {}
+                    Step::Upload(..) | Step::Clear(..) => {
+                        place = (pass, index + 1);
+                        break;
+                    }
+                    _ => break,
+                }
+            }
+        }
+        self.passes[place.0].steps.insert(place.1, step);
     }
 
     /// Every step, in order.

@@ -10,7 +10,7 @@ import package::common::grid::{Grid, cell_index, grid_at};
 import package::common::job::{GROUP_SIZE, INFINITY, flip_depth, group_index, job, pixels_per_unit};
 import package::common::keys::size_radius;
 import package::common::particles::{pack_color, unpack_color};
-import package::common::scene::{SCENE_DEPTH, downsample, scene_q};
+import package::common::scene::{SCENE_DEPTH, farthest_scene_z};
 import package::common::tiles::batch;
 
 @group(0) @binding(24) var<storage> samples: array<vec2u>;
@@ -150,8 +150,8 @@ fn is_hidden(site: Site, at: vec2f, plane: vec3f, open: f32) -> bool {
     if !SCENE_DEPTH {
         return false;
     }
-    let q = scene_q(clamp(floor_int(pixel * f32(downsample())), vec2i(0), job.viewport_size - 1));
-    return (q - site.q) * site.per_q < dot(plane, vec3f(at, 1.0));
+    let z = farthest_scene_z(clamp(floor_int(pixel), job.bounds_low, job.bounds_high - 1));
+    return (flip_depth(z) - site.q) * site.per_q < dot(plane, vec3f(at, 1.0));
 }
 
 fn kernel(at: vec2f, inverse_reach: f32) -> f32 {

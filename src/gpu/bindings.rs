@@ -51,7 +51,9 @@ impl<'a> Bindings<'a> {
 
     pub fn bind(&mut self, resource: Resource, source: &'a Source) {
         self.bound.retain(|(known, _)| *known != resource);
-        self.bound.push((resource, source));
+        if !matches!(source, Source::Own(own) if *own == resource) {
+            self.bound.push((resource, source));
+        }
         self.passing.clear();
     }
 

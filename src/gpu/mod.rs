@@ -4,6 +4,7 @@ mod bindings;
 mod image;
 mod pipelines;
 mod readback;
+mod recorder;
 mod resources;
 mod staging;
 mod textures;
@@ -14,16 +15,17 @@ use self::bindings::{Bindings, GroupCache};
 use self::image::HostViews;
 pub use self::image::Image;
 pub(crate) use self::image::suits;
-use self::pipelines::{Attachments, Pipelines};
+use self::pipelines::Pipelines;
 use self::readback::Readback;
 pub(crate) use self::readback::Report;
+use self::recorder::Recorder;
 use self::resources::Store;
 use self::staging::Staging;
 use self::textures::Textures;
+use crate::Images;
 use crate::error::{Result, ensure};
-use crate::plan::{Call, Draw, Groups, Need, Plan, Slot, Step, Target, Vertices};
+use crate::plan::{Need, Plan, Step};
 use crate::shaders::Resource;
-use crate::{Images, Viewport};
 
 /// One view's memory.
 #[derive(Default)]
@@ -53,7 +55,9 @@ pub(crate) struct Executor {
 
 impl Executor {
     pub const REQUIRED_FEATURES: Features = Features::IMMEDIATES;
-    pub const TIMING_FEATURES: Features = Features::TIMESTAMP_QUERY.union(Features::TIMESTAMP_QUERY_INSIDE_ENCODERS);
+    pub const TIMING_FEATURES: Features = Features::TIMESTAMP_QUERY
+        .union(Features::TIMESTAMP_QUERY_INSIDE_ENCODERS)
+        .union(Features::TIMESTAMP_QUERY_INSIDE_PASSES);
     pub const OPTIONAL_FEATURES: Features = Self::TIMING_FEATURES
         .union(Features::DEPTH32FLOAT_STENCIL8)
         .union(Features::RG11B10UFLOAT_RENDERABLE)
@@ -127,114 +131,11 @@ impl Executor {
 
         let stores = [&self.shared, &scratch.store];
         let bindings = Bindings::new(&self.device, stores, &self.textures, HostViews::new(images), &mut scratch.groups);
-        let mut recorder = Recorder { pipelines: &mut self.pipelines, bindings };
-        let mut timer = scratch.readback.timer(&self.device, timing && !plan.passes.is_empty());
-        for pass in &plan.passes {
-            timer.mark(encoder, pass.name);
-            for steps in pass.steps.chunk_by(|a, b| matches!((a, b), (Step::Dispatch(..), Step::Dispatch(..)))) {
-                match &steps[0] {
-                    Step::Upload(resource, offset, bytes) => {
-                        let (staged, start) = uploads.next().expect("every upload is staged");
-                        encoder.copy_buffer_to_buffer(
-                            &staged,
-                            start,
-                            recorder.bindings.buffer(*resource),
-                            *offset,
-                            bytes.len() as u64,
-                        );
-                    }
-                    Step::Clear(resource, range) => {
-                        encoder.clear_buffer(
-                            recorder.bindings.buffer(*resource),
-                            range.start,
-                            Some(range.end - range.start),
-                        );
-                    }
-                    Step::Copy(slot, resource, area) => recorder.copy(encoder, *slot, *resource, *area),
-                    Step::Bind(resource, source) => recorder.bindings.bind(*resource, source),
-                    Step::Dispatch(..) => recorder.dispatch(encoder, pass.name, steps),
-                    Step::Draw(call, draw) => recorder.draw(encoder, pass.name, call, draw),
-                }
-            }
-        }
+        let timer = scratch.readback.timer(&self.device, timing && !plan.passes.is_empty());
+        let mut recorder = Recorder { pipelines: &mut self.pipelines, bindings, timer };
+        recorder.record(encoder, plan, uploads);
         let counts = (!plan.passes.is_empty()).then(|| recorder.bindings.buffer(Resource::Counts));
-        scratch.readback.read(&self.device, encoder, counts, timer, stages);
+        scratch.readback.read(&self.device, encoder, counts, recorder.timer, stages);
         self.staging.recall(encoder);
-    }
-}
-
-struct Recorder<'a> {
-    pipelines: &'a mut Pipelines,
-    bindings: Bindings<'a>,
-}
-
-impl Recorder<'_> {
-    fn copy(&self, encoder: &mut wgpu::CommandEncoder, slot: Slot, resource: Resource, area: Viewport) {
-        let Viewport { x, y, width, height } = area;
-        let origin = wgpu::Origin3d { x, y, z: 0 };
-        let target = wgpu::TexelCopyTextureInfo { origin, ..self.bindings.image(resource).texture().as_image_copy() };
-        let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
-        encoder.copy_texture_to_texture(self.bindings.host.texels(slot, origin), target, size);
-    }
-
-    fn dispatch(&mut self, encoder: &mut wgpu::CommandEncoder, label: &str, steps: &[Step]) {
-        let mut pass =
-            encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(label), ..Default::default() });
-        for step in steps {
-            let Step::Dispatch(call, groups) = step else { continue };
-            pass.set_pipeline(self.pipelines.compute(call));
-            pass.set_bind_group(0, &self.bindings.group(call.shader, self.pipelines), &[]);
-            if call.shader.takes_argument {
-                pass.set_immediates(0, &call.argument.to_ne_bytes());
-            }
-            match *groups {
-                Groups::Direct([x, y]) => pass.dispatch_workgroups(x, y, 1),
-                Groups::Indirect(buffer, offset) => {
-                    pass.dispatch_workgroups_indirect(self.bindings.buffer(buffer), offset as u64)
-                }
-            }
-        }
-    }
-
-    fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, label: &str, call: &Call, draw: &Draw) {
-        fn keep<T>() -> wgpu::Operations<T> {
-            wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store }
-        }
-        let color = draw.target.map(|target| match target {
-            Target::Host(slot) => (self.bindings.host.attachment(slot), keep()),
-            Target::Own(resource) => (self.bindings.image(resource).clone(), wgpu::Operations::default()),
-        });
-        let depth = draw.depth.map(|_| self.bindings.host.attachment(Slot::DepthTarget));
-        let attachments = Attachments {
-            color: color.as_ref().map(|(view, _)| (view.texture().format(), draw.blending)),
-            depth: depth.as_ref().map(|view| view.texture().format()).zip(draw.depth),
-        };
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some(label),
-            color_attachments: color
-                .as_ref()
-                .map(|(view, ops)| {
-                    Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops: *ops })
-                })
-                .as_slice(),
-            depth_stencil_attachment: depth.as_ref().map(|view| wgpu::RenderPassDepthStencilAttachment {
-                view,
-                depth_ops: Some(keep()),
-                stencil_ops: view.texture().format().has_stencil_aspect().then(keep),
-            }),
-            ..Default::default()
-        });
-        let area = draw.area;
-        pass.set_viewport(area.x as f32, area.y as f32, area.width as f32, area.height as f32, 0.0, 1.0);
-        pass.set_scissor_rect(area.x, area.y, area.width, area.height);
-        pass.set_pipeline(self.pipelines.render(call, attachments));
-        pass.set_bind_group(0, &self.bindings.group(call.shader, self.pipelines), &[]);
-        if call.shader.takes_argument {
-            pass.set_immediates(0, &call.argument.to_ne_bytes());
-        }
-        match draw.vertices {
-            Vertices::Direct(count) => pass.draw(0..count, 0..1),
-            Vertices::Indirect(buffer, offset) => pass.draw_indirect(self.bindings.buffer(buffer), offset as u64),
-        }
     }
 }

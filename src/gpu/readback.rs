@@ -36,18 +36,20 @@ struct Queries {
     resolved: wgpu::Buffer,
 }
 
-/// Writes a timestamp before each pass, if timing is on.
+/// Hands out a timestamp for the start of each pass, if timing is on.
 pub(super) struct Timer {
     queries: Option<Queries>,
     names: Vec<&'static str>,
 }
 
 impl Timer {
-    pub fn mark(&mut self, encoder: &mut wgpu::CommandEncoder, name: &'static str) {
-        if let Some(queries) = self.queries.as_ref().filter(|_| self.names.len() + 1 < MAX_TIMESTAMPS as usize) {
-            encoder.write_timestamp(&queries.set, self.names.len() as u32);
-            self.names.push(name);
-        }
+    /// The timestamp to write, if a step of this name begins a pass.
+    pub fn mark(&mut self, name: &'static str) -> Option<(&wgpu::QuerySet, u32)> {
+        let index = self.names.len() as u32;
+        let queries =
+            self.queries.as_ref().filter(|_| self.names.last() != Some(&name) && index + 1 < MAX_TIMESTAMPS)?;
+        self.names.push(name);
+        Some((&queries.set, index))
     }
 }
 

@@ -1,6 +1,6 @@
 //! The buffers and images that plans name.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use wgpu::{BufferUsages, TextureUsages};
 
 use crate::plan::{Format, Need, Plan, Step};
@@ -29,6 +29,8 @@ struct Entry {
 pub(super) struct Store {
     entries: FxHashMap<Resource, Entry>,
     version: u64,
+    /// The shaders for whose every binding there is something.
+    complete: FxHashSet<usize>,
 }
 
 pub(super) fn texture_format(format: Format) -> wgpu::TextureFormat {
@@ -89,6 +91,7 @@ impl Store {
                 || memory_bytes(entry.capacity) < 1 << 16
         });
         if self.entries.len() != held {
+            self.complete.clear();
             self.version = unique_id();
         }
         for &(resource, need) in needs {
@@ -106,7 +109,8 @@ impl Store {
             Step::Dispatch(call, _) | Step::Draw(call, _) => Some(call.shader),
             _ => None,
         });
-        for &Binding { resource, access, .. } in shaders.flat_map(|shader| shader.bindings) {
+        let unseen: Vec<_> = shaders.filter(|shader| self.complete.insert(shader.id)).collect();
+        for &Binding { resource, access, .. } in unseen.iter().flat_map(|shader| shader.bindings) {
             let need = match access {
                 Access::Sampler { .. } => continue,
                 Access::Uniform | Access::Read | Access::ReadWrite => Need::Buffer(0),

@@ -7,7 +7,7 @@
 use std::mem::offset_of;
 
 use super::grid::{Pyramid, folded};
-use crate::plan::{Groups, Plan};
+use crate::plan::{Groups, Plan, Source, Step};
 use crate::shaders::{self, BASE_LEVEL, Batch, Counters, Indirect, Resource, Shader, Switches};
 
 /// Adds one job's steps to a plan.
@@ -68,6 +68,8 @@ impl Steps<'_, '_> {
         if self.switches.has(Switches::DOWNSAMPLED) {
             self.plan.buffer::<f32>(Resource::SceneFarthest, self.pyramid.size.element_product());
             self.run(&shaders::VISIBILITY_SHRINK, 0, self.pyramid.over_level(0));
+            // Steps on the raster now read only that, and a step without the host's images is cheaper to record.
+            self.plan.push(Step::Bind(Resource::DepthSource, Source::Own(Resource::DepthSource)));
         }
         self.plan.buffer::<[u32; 2]>(Resource::Occlusion, self.pyramid.cells(BASE_LEVEL..=BASE_LEVEL).end);
         self.plan.buffer::<[u32; 2]>(Resource::Dilated, self.pyramid.cells(BASE_LEVEL..=BASE_LEVEL).end);

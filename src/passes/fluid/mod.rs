@@ -36,6 +36,7 @@ impl Fluid {
         }
         if steps.switches.has(Switches::DOWNSAMPLED) {
             resolve(&mut steps);
+            picture.targets.bind_sources(steps.plan);
         }
         steps.mark_unhidden(&picture.targets, self.shared.blend);
         behind(&mut steps);

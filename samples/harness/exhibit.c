@@ -3,55 +3,71 @@
 #include "noise.h"
 #include "support.h"
 
+static const double GOLDEN_RATIO = 0.6180339887498949;
+
 /* A particle's nth random number. */
 static double chance(uint32_t index, uint32_t seed, uint32_t nth) { return lattice_value(index, 16 * seed + nth + 1); }
 
 static double fraction(double value) { return value - floor(value); }
 
-enum { PLUME_COUNT = 420, SKIRT_COUNT = 260 };
+enum { PUFFS_PER_BILLOW = 12, PLUME_COUNT = 56 * PUFFS_PER_BILLOW, SKIRT_COUNT = 100 };
 
-/* A column that rises from a fire and leans with the wind, and a skirt that creeps over the floor to the props. */
-static Pose pose_smoke(uint32_t index, uint32_t seed, double time) {
-    const Vector fire = {-0.12, 0, -0.2};
-    double age = fraction(chance(index, seed, 0) + time / 9), heading = 2 * PI * chance(index, seed, 1);
-    double size = 0.65 + 0.7 * chance(index, seed, 2), tone = 0.8 + 0.3 * chance(index, seed, 3);
-    Vector outward = {cos(heading), 0, sin(heading)};
-    Pose pose = {.rotation = 2 * PI * chance(index, seed, 4) + 3 * age * outward.x,
-                 .frame = 16 * (chance(index, seed, 5) + 2 * age)};
-    if (index >= PLUME_COUNT) {
-        pose.radius = (0.07 + 0.10 * age) * size;
-        pose.position = add_scaled(fire, outward, 0.2 + 0.7 * age);
-        pose.position.y = 0.25 * pose.radius * chance(index, seed, 6);
-        pose.velocity = scale(outward, 0.08);
-        pose.color = scale((Vector){0.85, 0.85, 0.88}, tone);
-        pose.alpha = 0.3 * smooth_step(0, 0.25, age) * smooth_step(1, 0.55, age);
-        return pose;
-    }
-    double rise = pow(age, 1.25), width = (0.035 + 0.2 * rise) * (1 + 0.35 * sin(17 * rise - time));
-    Vector axis = {0.75 * rise * rise + 0.05 * rise * sin(9 * rise), 0.02 + 1.0 * rise, -0.15 * rise};
-    pose.position = add_scaled(add(fire, axis), outward, width * sqrt(chance(index, seed, 6)));
-    pose.velocity = (Vector){0.17 * rise, 0.11, -0.02};
-    pose.radius = (0.05 + 0.13 * rise) * size;
-    double heat = smooth_step(0.34, 0.02, rise + 0.16 * chance(index, seed, 7));
-    Vector soot = mix((Vector){0.16, 0.14, 0.13}, (Vector){0.9, 0.88, 0.86}, smooth_step(0.15, 0.8, rise));
-    pose.color = add_scaled(scale(soot, tone), (Vector){1, 0.08 + 0.26 * heat * heat, 0.03 * heat}, 9 * heat * heat);
-    pose.alpha = 0.85 * smooth_step(0, 0.03, age) * smooth_step(1, 0.75, age);
+static const Vector FIRE = {-0.2, 0, -0.12};
+
+/* Low smoke that creeps over the floor to the props. */
+static Pose pose_skirt(uint32_t index, uint32_t seed, double time) {
+    double age = fraction(chance(index, seed, 0) + time / 12), heading = PI * (0.85 + 1.3 * chance(index, seed, 1));
+    Vector outward = {cos(heading), 0, 0.6 * sin(heading) - 0.15};
+    Pose pose = {.position = add_scaled(FIRE, outward, 0.2 + 0.85 * age),
+                 .velocity = scale(outward, 0.07),
+                 .color = mix((Vector){1.9, 0.95, 0.5}, (Vector){1.05, 1, 0.95}, smooth_step(0, 0.35, age)),
+                 .alpha = 0.3 * smooth_step(0, 0.2, age) * smooth_step(1, 0.5, age),
+                 .radius = (0.13 + 0.15 * age) * (0.7 + 0.6 * chance(index, seed, 2))};
+    pose.position.y = 0.2 * pose.radius * chance(index, seed, 3);
     return pose;
 }
 
-enum { STRAND_COUNT = 12, BEADS_PER_STRAND = 150 };
+/* Billows that rise from a fire, cool and lean with the wind. Each is a ball of puffs, shaded on its underside. */
+static Pose pose_plume(uint32_t index, uint32_t seed, double time) {
+    uint32_t billow = index / PUFFS_PER_BILLOW;
+    double age = fraction(billow * GOLDEN_RATIO + time / 9), rise = pow(age, 1.5), girth = 0.04 + 0.1 * rise;
+    double heading = 2 * PI * chance(billow, seed, 0), turn = 2 * PI * chance(index, seed, 1);
+    double height = 2 * chance(index, seed, 2) - 1, ring = sqrt(1 - height * height);
+    Vector axis = {0.9 * rise * rise, 0.03 + 1.15 * rise - 0.4 * rise * rise, -0.25 * rise};
+    Vector middle =
+        add_scaled(add(FIRE, axis), (Vector){cos(heading), 0.6 * rise * cos(heading + 2), sin(heading)}, 1.25 * girth);
 
-static Vector trefoil(double angle) {
-    double reach = 0.42 + 0.17 * cos(3 * angle);
-    return (Vector){reach * sin(2 * angle), 0.6 + reach * cos(2 * angle), 0.2 * sin(3 * angle)};
+    double heat = smooth_step(0.42, 0.05, rise + 0.04 * height + 0.08 * chance(billow, seed, 3));
+    Vector soot = mix((Vector){0.10, 0.085, 0.08}, (Vector){1.1, 1.05, 1}, smooth_step(0.15, 0.95, rise));
+    Vector flame = {1, 0.07 + 0.4 * pow(heat, 4), 0.012 * heat};
+    return (Pose){.position = add_scaled(middle, (Vector){ring * cos(turn), height, ring * sin(turn)}, 0.6 * girth),
+                  .velocity = {0.2 * rise, 0.1, -0.01},
+                  .color = add_scaled(scale(soot, 0.8 + 0.4 * height), flame, 4.5 * heat * heat),
+                  .alpha = (0.95 - 0.5 * heat) * smooth_step(0, 0.04, age) * smooth_step(1, 0.82, age),
+                  .radius = (0.02 + girth) * (0.7 + 0.5 * chance(index, seed, 4))};
 }
 
-/* Where a strand of the rope is, which twists four times around the knot. */
+static Pose pose_smoke(uint32_t index, uint32_t seed, double time) {
+    Pose pose = index < PLUME_COUNT ? pose_plume(index, seed, time) : pose_skirt(index, seed, time);
+    pose.rotation = 2 * PI * chance(index, seed, 5) + time * (chance(index, seed, 6) - 0.5);
+    pose.frame = 16 * fraction(chance(index, seed, 7) + time / 4);
+    return pose;
+}
+
+enum { STRAND_COUNT = 8, BEADS_PER_STRAND = 108 };
+
+/* A point of a trefoil knot that stands on the floor, around a torus with this tube radius. */
+static Vector trefoil(double angle, double tube) {
+    double reach = 0.46 + tube * cos(3 * angle);
+    return (Vector){1.3 * reach * sin(2 * angle), 0.62 + reach * cos(2 * angle), tube * sin(3 * angle)};
+}
+
+/* Where a strand of the rope is, which twists four times on its way round. */
 static Vector strand_point(uint32_t strand, double angle) {
-    Vector middle = trefoil(angle), tangent = subtract(trefoil(angle + 1e-4), middle);
-    Vector side = normalize(cross(tangent, (Vector){0, 0, 1})), up = normalize(cross(side, tangent));
+    Vector middle = trefoil(angle, 0.19), tangent = subtract(trefoil(angle + 1e-4, 0.19), middle);
+    Vector out = normalize(subtract(middle, trefoil(angle, 0))), side = normalize(cross(tangent, out));
     double twist = 2 * PI * strand / STRAND_COUNT + 4 * angle;
-    return add_scaled(add_scaled(middle, side, 0.075 * cos(twist)), up, 0.075 * sin(twist));
+    return add_scaled(add_scaled(middle, out, 0.064 * cos(twist)), side, 0.064 * sin(twist));
 }
 
 /* Long beads that run along the strands of a knotted rope. */
@@ -65,11 +81,11 @@ static Pose pose_knot(uint32_t index, uint32_t seed, double time) {
                   .color =
                       scale(PALETTE[strand * COUNT_OF(PALETTE) / STRAND_COUNT], 0.8 + 0.2 * chance(index, seed, 0)),
                   .alpha = 1,
-                  .radius = 0.022,
-                  .elongation = 1.6};
+                  .radius = 0.031,
+                  .elongation = 1.55};
 }
 
-enum { POOL_COLUMNS = 110, POOL_ROWS = 16, POOL_COUNT = POOL_COLUMNS * POOL_ROWS, JET_COUNT = 420, SPRAY_COUNT = 70 };
+enum { POOL_COLUMNS = 110, POOL_ROWS = 16, POOL_COUNT = POOL_COLUMNS * POOL_ROWS, JET_COUNT = 800, SPRAY_COUNT = 36 };
 
 /* In the plane z = 0: two jets of different colours that arc into a pool, and their spray. */
 static Pose pose_flat(uint32_t index, uint32_t seed, double time) {
@@ -86,17 +102,17 @@ static Pose pose_flat(uint32_t index, uint32_t seed, double time) {
         return pose;
     }
     uint32_t side = index % 2;
-    double age = fraction(index * 0.6180339887498949 + time / 2), across = chance(index, seed, 0) - 0.5;
+    double age = fraction(index / 8 * 8.0 / JET_COUNT + time / 2), across = index / 2 % 4 / 3.0 - 0.5;
     Vector start = NOZZLES[side], speed = THROWS[side];
     if (index < POOL_COUNT + JET_COUNT) {
         age *= side ? 0.8 : 0.96;
-        start.y += 0.055 * across * (1 + 0.5 * sin(24 * age - 12 * time));
-        speed.x *= 1 + 0.05 * across;
+        start = add_scaled(start, (Vector){side ? -age : age, 1 - 0.6 * age, 0},
+                           0.055 * across * (1 + 0.3 * sin(24 * age - 12 * time)));
     } else {
         start = (Vector){side ? 0.6 : -0.35, -0.28, 0};
-        speed = (Vector){1.1 * across, 0.6 + 0.75 * chance(index, seed, 1), 0};
-        age *= -2 * speed.y / fall.y;
-        pose.radius *= 0.8 + 0.9 * chance(index, seed, 2);
+        speed = (Vector){1.3 * (chance(index, seed, 0) - 0.5), 0.7 + 0.85 * chance(index, seed, 1), 0};
+        age = fraction(index * GOLDEN_RATIO + time) * -2 * speed.y / fall.y;
+        pose.radius *= 0.8 + 0.8 * chance(index, seed, 2);
     }
     pose.position = add_scaled(add_scaled(start, speed, age), fall, age * age / 2);
     pose.velocity = add_scaled(speed, fall, age);
@@ -109,15 +125,15 @@ static const Exhibit EXHIBITS[] = {
                      .pose = pose_smoke,
                      .subject = {{-0.85, 0, -0.2}, {0.85, 1, 0.2}},
                      .draw = DRAW_SOFT,
-                     .eye = {-0.75, 0.55, 1.5},
-                     .target = {0.1, 0.42, -0.3}},
+                     .eye = {-0.6, 0.5, 1.35},
+                     .target = {0.1, 0.38, -0.3}},
     [SCENE_KNOT] = {.count = STRAND_COUNT * BEADS_PER_STRAND,
                     .pose = pose_knot,
                     .anisotropic = true,
-                    .subject = {{-0.8, 0, -0.3}, {0.8, 1.2, 0.3}},
+                    .subject = {{-1.1, 0, -0.3}, {1.1, 1.3, 0.3}},
                     .draw = DRAW_ELLIPSOIDS,
-                    .eye = {-0.8, 1.15, 1.9},
-                    .target = {0, 0.58, 0}},
+                    .eye = {-0.5, 1.25, 2.15},
+                    .target = {0, 0.64, 0}},
     [SCENE_FLAT] = {.count = POOL_COUNT + JET_COUNT + SPRAY_COUNT,
                     .pose = pose_flat,
                     .subject = {{-1.1, -0.6, -0.1}, {1.1, 0.6, 0.1}},

@@ -26,7 +26,7 @@ fn shade(surface: Surface) -> vec4f {
     let grain = plates(3.7 * point);
     let molten = smoothstep(0.9, -0.3, surface.normal.y);
     let heat = saturate(1.0 - (plates(point) + 0.12 * grain) / mix(0.17, 0.95, molten * molten));
-    let glow = vec3f(2.2, 1.0, 0.12) * pow(vec3f(max(heat, 1e-4)), vec3f(1.8, 4.5, 9.0));
+    let glow = vec3f(1.4, 0.85, 0.08) * pow(vec3f(max(heat, 1e-4)), vec3f(1.7, 5.0, 12.0));
 
     let light = ambient_at(surface.normal) + light_color() * max(dot(surface.normal, light_direction()), 0.0);
     let sheen = 0.02 * sky_at(reflect(-surface.to_eye, surface.normal), 0.6);

@@ -16,6 +16,6 @@ fn shade(surface: Surface) -> vec4f {
     color *= mix(0.72, 1.0, band(0.25, dot(surface.normal, light_direction())));
 
     let halfway = normalize(light_direction() + surface.to_eye);
-    color = mix(color, vec3f(1.0), smoothstep(0.975, 0.98, dot(surface.normal, halfway)));
+    color = mix(color, vec3f(1.0), smoothstep(0.994, 0.996, dot(surface.normal, halfway)));
     return vec4f(color * pre_exposure(), 1.0);
 }

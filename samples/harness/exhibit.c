@@ -20,7 +20,7 @@ static Pose pose_skirt(uint32_t index, uint32_t seed, double time) {
     Vector outward = {cos(heading), 0, 0.6 * sin(heading) - 0.15};
     Pose pose = {.position = add_scaled(FIRE, outward, 0.2 + 0.85 * age),
                  .velocity = scale(outward, 0.07),
-                 .color = mix((Vector){1.9, 0.95, 0.5}, (Vector){1.05, 1, 0.95}, smooth_step(0, 0.35, age)),
+                 .color = mix((Vector){1.9, 1.2, 0.5}, (Vector){1.05, 1, 0.95}, smooth_step(0, 0.35, age)),
                  .alpha = 0.3 * smooth_step(0, 0.2, age) * smooth_step(1, 0.5, age),
                  .radius = (0.13 + 0.15 * age) * (0.7 + 0.6 * chance(index, seed, 2))};
     pose.position.y = 0.2 * pose.radius * chance(index, seed, 3);
@@ -120,7 +120,7 @@ static Pose pose_flat(uint32_t index, uint32_t seed, double time) {
     return pose;
 }
 
-static const Exhibit EXHIBITS[] = {
+static const Exhibit EXHIBITS[SCENE_KIND_COUNT] = {
     [SCENE_SMOKE] = {.count = PLUME_COUNT + SKIRT_COUNT,
                      .pose = pose_smoke,
                      .subject = {{-0.85, 0, -0.2}, {0.85, 1, 0.2}},

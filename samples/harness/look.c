@@ -14,6 +14,7 @@ static MizzleLook create_fluid(MizzleContext context, const Options *options) {
     MizzleFluidLook fluid;
     require(mizzle_fluid_look_init(&fluid, sizeof fluid));
     if (options->radius_scale) fluid.radius_scale = (float)options->radius_scale;
+    if (options->has_refraction) fluid.refraction = (float)options->refraction;
     if (options->has_smoothing) fluid.smoothing = (float)options->smoothing;
     MizzleLook look;
     require(mizzle_look_create_fluid(context, &fluid, &look));
@@ -24,6 +25,8 @@ static MizzleLook create_simple_fluid(MizzleContext context, const Options *opti
     MizzleSimpleFluidLook fluid;
     require(mizzle_simple_fluid_look_init(&fluid, sizeof fluid));
     if (options->radius_scale) fluid.radius_scale = (float)options->radius_scale;
+    if (options->has_refraction) fluid.refraction = (float)options->refraction;
+    if (options->has_outline) fluid.outline_width = (float)options->outline;
     /* A colour that was asked for replaces the default blue. */
     if (options->has_color) store_floats(fluid.tint, splat(1));
     MizzleLook look;

@@ -19,6 +19,8 @@ static const char USAGE[] =
     "  --radius-scale S      drawn size, in radii\n"
     "  --color R,G,B[,A]     linear; multiplies each particle's colour\n"
     "  --smoothing S         the fluid's blur, in drawn radii; 0 turns it off\n"
+    "  --refraction R        how far either fluid shifts the scene\n"
+    "  --outline W           the simple fluid's outline, in drawn radii\n"
     "  --no-culling          draws hidden particles too\n"
     "  --shading FILE.wgsl   a shading function for fluid, ellipsoids or spheres\n"
     "  --mesh-vertex FILE.spv  --mesh-fragment FILE.spv   other shaders for a mesh\n"
@@ -169,6 +171,12 @@ static bool parse_look_option(Parser *parser, Options *options) {
     else if (is(parser, "--smoothing")) {
         options->smoothing = take_number(parser, 0, 8, "a number from 0 to 8");
         options->has_smoothing = true;
+    } else if (is(parser, "--refraction")) {
+        options->refraction = take_number(parser, 0, 8, "a number from 0 to 8");
+        options->has_refraction = true;
+    } else if (is(parser, "--outline")) {
+        options->outline = take_number(parser, 0, 1, "a number from 0 to 1");
+        options->has_outline = true;
     } else if (is(parser, "--rain")) {
         options->rain = take_number(parser, 0, 1, "a number from 0 to 1");
         options->has_rain = true;
@@ -245,6 +253,9 @@ static void parse_option(Parser *parser, Options *options) {
 static void check_look(const Options *options, const char *soft_option) {
     DrawMode draw = options->draw;
     if (options->has_smoothing && draw != DRAW_FLUID) fail("--smoothing needs --draw fluid");
+    if (options->has_refraction && draw != DRAW_FLUID && draw != DRAW_SIMPLE_FLUID)
+        fail("--refraction needs --draw fluid or simple-fluid");
+    if (options->has_outline && draw != DRAW_SIMPLE_FLUID) fail("--outline needs --draw simple-fluid");
     if (soft_option && draw != DRAW_SOFT) fail("%s needs --draw soft", soft_option);
     if (options->shading_path && draw != DRAW_FLUID && draw != DRAW_ELLIPSOIDS && draw != DRAW_SPHERES)
         fail("--shading needs --draw fluid, ellipsoids or spheres");
@@ -278,7 +289,7 @@ Options options_parse(int argument_count, char **arguments) {
     if (options.fov_degrees && options.ortho_height) fail("--fov and --ortho exclude each other; give one");
     if (options.has_eye && options.has_target && length(subtract(options.eye, options.target)) == 0)
         fail("--eye and --target are the same point, so the camera has no direction");
-    if (!options.file_count) exhibit_complete_options(&options);
+    exhibit_complete_options(&options);
     check_look(&options, parser.soft_option);
     if (!options.fov_degrees) options.fov_degrees = 40;
     if (!options.frames && !options.window) options.frames = options.file_count ? options.file_count : 1;

@@ -5,7 +5,15 @@
 
 #include "vector.h"
 
-typedef enum { SCENE_DEFAULT, SCENE_EMPTY, SCENE_WALL, SCENE_SMOKE, SCENE_KNOT, SCENE_FLAT } SceneKind;
+typedef enum {
+    SCENE_DEFAULT,
+    SCENE_EMPTY,
+    SCENE_WALL,
+    SCENE_SMOKE,
+    SCENE_KNOT,
+    SCENE_FLAT,
+    SCENE_KIND_COUNT
+} SceneKind;
 typedef enum {
     DRAW_FLUID,
     DRAW_SIMPLE_FLUID,
@@ -30,9 +38,9 @@ typedef struct {
     SceneKind scene;
 
     DrawMode draw;
-    double radius, radius_scale, smoothing;
+    double radius, radius_scale, smoothing, refraction, outline;
     float color[4];
-    bool has_draw, has_smoothing, has_color, no_culling;
+    bool has_draw, has_smoothing, has_refraction, has_outline, has_color, no_culling;
     const char *shading_path, *mesh_vertex_path, *mesh_fragment_path;
 
     double softness, stretch;

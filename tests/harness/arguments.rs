@@ -12,7 +12,7 @@ fn a_bad_argument_is_named() {
                      --fov 40 --ortho 2, --device 99, --radius-scale 1000, --smoothing 9, --window, --rain 1.5, \
                      --softness -1 --draw soft, --softness 1, --lit, --blend over --draw soft, \
                      --downsample 3 --draw soft, --shading a.wgsl --draw soft, --shading absent.wgsl, \
-                     --mesh-vertex a.spv, --fps 0";
+                     --mesh-vertex a.spv, --fps 0, --outline 0.5, --refraction 1 --draw soft";
     for arguments in malformed.split(", ") {
         workspace.refuses(arguments, &[arguments.split(' ').next().unwrap()]);
     }

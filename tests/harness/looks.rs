@@ -44,6 +44,15 @@ fn the_simple_fluid_fills_a_block_with_its_colour() {
 }
 
 #[test]
+fn refraction_and_the_outline_reach_the_look() {
+    let workspace = Workspace::new();
+    let draw = |arguments| workspace.dump("color", &format!("--scene flat --size 96x54 --radius 0.03 {arguments}"));
+    let plain = draw("");
+    assert!(draw("--refraction 8") != plain && draw("--outline 1") != plain);
+    assert!(draw("--draw fluid --refraction 0") != draw("--draw fluid"));
+}
+
+#[test]
 fn a_shading_function_gets_the_time_the_radius_and_the_origin() {
     let workspace = Workspace::new();
     workspace.write("ball.ply", ascii_ply("x y z radius", &["0 0 1 0.5"]));

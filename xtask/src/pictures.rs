@@ -12,7 +12,7 @@ const PICTURES: [(&str, bool, &str); 7] = [
     ("spheres", false, "--scene knot --draw spheres"),
     ("soft", false, "--scene smoke"),
     ("rain", false, "--rain 0.8 --fps 1 --frames 8 --eye 0.75,0.5,0.35 --target -0.1,0.27,-1.7"),
-    ("simple-fluid", false, "--scene flat"),
+    ("simple-fluid", false, "--scene flat --refraction 2.5 --outline 0.3"),
     ("custom", true, "--eye -1.5,1.9,3.5 --target 0.35,0.8,0 --shading samples/shading/lava.wgsl"),
 ];
 

@@ -1,13 +1,13 @@
 // The host's colour source with the sprites over it, for a fluid to refract.
 
 import package::common::job::job;
-import package::soft::quads::{quad_corner, to_clip};
 import package::soft::cells::{is_empty, list_at};
+import package::soft::quads::{quad_corner, to_clip};
+import package::soft::scene::{behind_sprites, under_sprites};
 import package::soft::view::{SOFT_TILE, SOFT_TINTED};
 
 @group(0) @binding(65) var soft_layer: texture_2d<f32>;
 @group(0) @binding(66) var soft_tint: texture_2d<f32>;
-@group(0) @binding(68) var soft_backdrop: texture_2d<f32>;
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
@@ -17,13 +17,13 @@ fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
 @fragment
 fn main(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let pixel = vec2i(position.xy) - job.viewport_origin;
-    var behind = textureLoad(soft_backdrop, vec2i(position.xy), 0);
+    let behind = behind_sprites(pixel);
     if is_empty(list_at(vec2u(pixel) / SOFT_TILE)) {
         return behind;
     }
+    var tint = vec4f(1.0);
     if SOFT_TINTED {
-        behind *= vec4f(textureLoad(soft_tint, pixel, 0).rgb, 1.0);
+        tint = textureLoad(soft_tint, pixel, 0);
     }
-    let layer = textureLoad(soft_layer, pixel, 0);
-    return min(layer + (1.0 - layer.a) * behind, vec4f(65000.0));
+    return under_sprites(behind, textureLoad(soft_layer, pixel, 0), tint);
 }

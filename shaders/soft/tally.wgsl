@@ -9,7 +9,7 @@ const SOFT_LANES: u32 = 32u;
 const SOFT_DIGIT_BITS: u32 = 9u;
 const SOFT_DIGITS: u32 = 1u << SOFT_DIGIT_BITS;
 // The keys that one workgroup sorts.
-const SOFT_SORT_BLOCK: u32 = 1024u;
+const SOFT_SORT_BLOCK: u32 = 2048u;
 // The sprites that one workgroup lists.
 const SOFT_LIST_BLOCK: u32 = 4u * SOFT_LANES;
 // Sums stop here, which is more than any buffer holds.

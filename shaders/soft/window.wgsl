@@ -87,7 +87,7 @@ fn window_at(corner: vec2i, spacing: i32) -> Window {
     let at = min(vec4i(corner, corner + spacing), job.viewport_size.xyxy - 1);
     var scene = vec4f(INFINITY);
     if SCENE_DEPTH {
-        if spacing == 1 && all(at.zw > corner) {
+        if spacing == 1 && all(corner + 1 < job.viewport_size) {
             let q = scene_quad(corner);
             scene = vec4f(q_to_z(q.x), q_to_z(q.y), q_to_z(q.z), q_to_z(q.w));
         } else {
@@ -107,9 +107,9 @@ fn window_at(corner: vec2i, spacing: i32) -> Window {
     );
 }
 
-// For the next draw. The corner is in the viewport.
+// For the next draw.
 fn keep_partings(corner: vec2i, window: Window) {
-    if SOFT_PARTED && (argument & SOFT_BEFORE_FLUID) != 0u {
+    if SOFT_PARTED && (argument & SOFT_BEFORE_FLUID) != 0u && all(corner < job.viewport_size) {
         let last = min(corner + 1, job.viewport_size - 1);
         soft_partings[pixel_index(corner)] = window.parting.x;
         soft_partings[pixel_index(vec2i(last.x, corner.y))] = window.parting.y;

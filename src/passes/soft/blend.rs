@@ -1,8 +1,10 @@
-//! Blends the listed sprites into a layer, and joins that to the host's target.
+//! Blends the listed sprites into the host's target if shaders can write it, and otherwise into a layer that is
+//! then drawn over it.
 
-use glam::UVec2;
+use glam::{IVec2, UVec2};
 
 use super::Sprites;
+use crate::Viewport;
 use crate::passes::Picture;
 use crate::plan::{Blending, Call, Draw, Format, Groups, Need, Plan, Slot, Source, Step, Target, Vertices};
 use crate::shaders::{self, Resource, SOFT_TILE, Shader, SoftSample, Switches};
@@ -15,16 +17,35 @@ pub(super) struct Part {
 }
 
 impl Sprites {
-    pub(super) fn blend(&self, plan: &mut Plan, picture: &Picture, part: Part) {
-        let (view, viewport) = (self.view.get(), picture.targets.viewport);
-        let (tiles, spacing) = (UVec2::from(view.tiles), view.spacing.cast_unsigned());
-        plan.pass("blend sprites");
-        let image =
-            Need::Image(Format::Rgba16Float, [viewport.width, viewport.height].map(|side| side.next_multiple_of(2)));
+    pub(super) fn declare_layer(&self, plan: &mut Plan, picture: &Picture) {
+        let viewport = picture.targets.viewport;
+        let image = Need::Image(Format::Rgba16Float, [viewport.width, viewport.height]);
         plan.need(Resource::SoftLayer, image);
         if self.switches.has(Switches::SOFT_TINTED) {
             plan.need(Resource::SoftTint, image);
         }
+    }
+
+    /// Makes the target itself the layer, with a copy to read of the part that sprites may cover.
+    pub(super) fn open_target(&self, plan: &mut Plan, picture: &Picture, job: &shaders::Job) {
+        let Some(target) = picture.targets.images.color_target else { return };
+        // A speck is drawn a sample wide, perhaps turned, and is interpolated one sample farther.
+        let margin = 3 * self.view.get().spacing;
+        let low = (IVec2::from(job.bounds_low) - margin).max(IVec2::ZERO);
+        let size = ((IVec2::from(job.bounds_high) + margin).min(job.viewport_size.into()) - low).as_uvec2();
+        let corner = (low + IVec2::from(job.viewport_origin)).as_uvec2();
+        let area = Viewport { x: corner.x, y: corner.y, width: size.x, height: size.y };
+        plan.pass("copy");
+        plan.need(Resource::ColorSource, Need::Attachment(Format::Rgba16Float, target.size));
+        plan.push(Step::Copy(Slot::ColorTarget, Resource::ColorSource, area));
+        plan.push(Step::Bind(Resource::SoftBackdrop, Source::Own(Resource::ColorSource)));
+        plan.push(Step::Bind(Resource::SoftLayer, Source::Host(Slot::ColorTarget)));
+    }
+
+    pub(super) fn blend(&self, plan: &mut Plan, picture: &Picture, part: Part) {
+        let (view, viewport) = (self.view.get(), picture.targets.viewport);
+        let (tiles, spacing) = (UVec2::from(view.tiles), view.spacing.cast_unsigned());
+        plan.pass("blend sprites");
         if part.before_fluid {
             plan.buffer::<f32>(Resource::SoftPartings, viewport.width * viewport.height);
         }

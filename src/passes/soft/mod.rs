@@ -42,8 +42,12 @@ impl Sprites {
         let view = blocks::view(picture, &job, fluids.as_ref());
         let [nearest, farthest] = picture.lens.near();
         let oblique = farthest - nearest > 1e-4 * farthest.abs();
+        let writable = picture.targets.images.color_target.is_some_and(|target| target.storable && target.copyable);
+        // A fluid's own backdrop is made from the layer.
+        let direct = writable && !(fluids.is_some() && has_separate_source(picture));
         let switches = Switches::SCENE_DEPTH.when(picture.targets.depth_source.is_some())
             | Switches::SOFT_CLIPPED.when(view.limits != 0 || oblique)
+            | Switches::SOFT_DIRECT.when(direct)
             | Switches::SOFT_PARTED.when(fluids.is_some())
             | Switches::SOFT_TEXTURED.when(textures.count() > 0)
             | Switches::SOFT_MANY_TEXTURES.when(textures.count() > 1)
@@ -66,7 +70,7 @@ impl Sprites {
         self.view.set(view);
 
         self.draw_part(fluid.plan, picture, residency, Part { after_fluid: earlier > 0, before_fluid: true });
-        if picture.targets.color_source.is_some() && !picture.targets.reads_color_target() {
+        if has_separate_source(picture) {
             self.draw_backdrop(fluid.plan, picture, earlier);
         }
         fluid.plan.constants(Resource::Job, &[fluid.job]);
@@ -90,7 +94,18 @@ impl Sprites {
             self.textures.bind(plan);
             self.make_lists(plan, picture, job.chunk_count);
         }
-        self.blend(plan, picture, part);
-        self.present(plan, picture);
+        if self.switches.has(Switches::SOFT_DIRECT) {
+            self.open_target(plan, picture, &job);
+            self.blend(plan, picture, part);
+        } else {
+            self.declare_layer(plan, picture);
+            self.blend(plan, picture, part);
+            self.present(plan, picture);
+        }
     }
+}
+
+/// Whether fluids refract an image that drawing into the target does not change.
+fn has_separate_source(picture: &Picture) -> bool {
+    picture.targets.color_source.is_some() && !picture.targets.reads_color_target()
 }

@@ -26,8 +26,9 @@ fn all_blend_modes_are_sorted_together() {
                     Multiply => expected * Vec4::ONE.lerp(color.with_w(1.0), color.w),
                 };
             }
-            let shot =
-                Canvas::new(host, lens()).scene(wall(9.0, background)).shoot(|desc| desc.camera.pre_exposure = 2.0);
+            let mut canvas = Canvas::new(host, lens()).scene(wall(9.0, background));
+            canvas.color = Image::new(host.gpu, Spec { storage: turn % 2 == 1, ..canvas.color.spec });
+            let shot = canvas.shoot(|desc| desc.camera.pre_exposure = 2.0);
             assert_color(shot.color.centre(), expected, 0.005, &format!("with {:?} at the back", layers[turn].0));
             assert_eq!(shot.color[[1, 1]], background);
         }

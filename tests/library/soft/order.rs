@@ -92,9 +92,10 @@ fn a_viewport_is_drawn_like_a_whole_image_and_nothing_else_is_touched() {
     on_both(|host| {
         let (cloud, inner) = (smoke(7, 80, [0.2, 0.8], 0.6), Lens::new(37, 29));
         let body = add_puffs(host, puffs(), &cloud);
-        let (canvas, rays) = (Canvas::new(host, lens()), inner.rays());
+        let (mut canvas, rays) = (Canvas::new(host, lens()), inner.rays());
         let within = |[x, y]: Pixel| Some([x.checked_sub(11)?, y.checked_sub(7)?]).filter(|&[x, y]| x < 37 && y < 29);
-        for downsample in [1, 2] {
+        for (downsample, storage) in [(1, false), (2, false), (1, true), (2, true)] {
+            canvas.color = Image::new(host.gpu, Spec { storage, ..canvas.color.spec });
             host.restyle(body, SoftLook { downsample, ..puffs() });
             let whole = Canvas::new(host, inner).scene(hillside).shoot(|_| ()).color;
             let scene = |pixel| within(pixel).and_then(|pixel| Some((pixel, hillside(rays.of(pixel))?)));
@@ -105,7 +106,9 @@ fn a_viewport_is_drawn_like_a_whole_image_and_nothing_else_is_touched() {
             let viewport = Viewport { x: 11, y: 7, width: 37, height: 29 };
             host.run(&[RecordDesc { viewport, camera: inner.camera(), ..canvas.desc() }]);
             let expected = Picture::from_fn(lens().size, |pixel| within(pixel).map_or(BLUE, |pixel| whole[pixel]));
-            assert_picture(&canvas.color.read(), &expected, 0.0, "the viewport");
+            let drawn = canvas.color.read();
+            assert_picture(&drawn, &expected, 0.002, "the viewport");
+            assert!(pixels(lens().size).all(|pixel| within(pixel).is_some() || drawn[pixel] == BLUE));
         }
     });
 }

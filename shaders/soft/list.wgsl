@@ -104,7 +104,7 @@ fn emit(
 
     let run = load_run(block, lane);
     let cells = cell_counts(run, level);
-    var place = row_before(level, block, blocks) + sum_before(lane, dot(cells, vec4u(1u)));
+    var place = row_before(level, block, blocks) + sum_before(block * SOFT_LANES, lane, dot(cells, vec4u(1u)));
     for (var i = 0u; i < 4u; i++) {
         let box = vec3u(run.left[i], run.top[i], run.right[i]) >> vec3u(level);
         var cell = box.xy;

@@ -3,7 +3,7 @@
 import package::common::job::argument;
 import package::soft::tally::{SOFT_DIGITS, SOFT_DIGIT_BITS, SOFT_LANES, SOFT_LIST_BLOCK, SOFT_SORT_BLOCK};
 import package::soft::tally::{SOFT_TOO_MANY, blocks_of, digit_of, put, row_before, row_total, soft_keys};
-import package::soft::tally::{soft_tallies, soft_values, sum_before, tally_key};
+import package::soft::tally::{soft_scratch, soft_tallies, soft_values, sum_before, tally_key};
 import package::soft::view::{SoftState, soft_view};
 
 // The argument is the digit's shift, and these.
@@ -17,9 +17,9 @@ const SOFT_OF_LEVELS: u32 = 256u;
 
 @group(0) @binding(59) var<storage> soft_state: SoftState;
 
-// For each digit, the lanes that hold it in this round. Rounds take turns on two sets, which saves a barrier.
-var<workgroup> holders: array<atomic<u32>, 2u * SOFT_DIGITS>;
-var<workgroup> next_places: array<u32, SOFT_DIGITS>;
+// A block's scratch. For each digit it has the next place, and the lanes that hold the digit in this round; rounds take
+// turns on two sets of those, which saves a barrier. Then come the lanes' sums.
+const SOFT_SORT_SCRATCH: u32 = 3u * SOFT_DIGITS + SOFT_LANES;
 
 fn key_count() -> u32 {
     return select(soft_view.sprite_count, soft_state.entries, (argument & SOFT_OF_ENTRIES) != 0u);
@@ -36,7 +36,7 @@ fn scan(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     for (var i = first; i < end; i++) {
         sum = min(sum + atomicLoad(&soft_tallies[SOFT_DIGITS + i]), SOFT_TOO_MANY);
     }
-    sum = sum_before(lane, sum);
+    sum = sum_before(group.x * SOFT_LANES, lane, sum);
     for (var i = first; i < end; i++) {
         atomicStore(&soft_tallies[soft_view.offsets_start + i], sum);
         sum = min(sum + atomicLoad(&soft_tallies[SOFT_DIGITS + i]), SOFT_TOO_MANY);
@@ -54,14 +54,15 @@ fn find_first_places(block: u32, blocks: u32, lane: u32) {
     for (var digit = first; digit < end; digit++) {
         sum += row_total(digit);
     }
-    sum = sum_before(lane, sum);
+    let scratch = block * SOFT_SORT_SCRATCH;
+    sum = sum_before(scratch + 3u * SOFT_DIGITS, lane, sum);
     for (var digit = first; digit < end; digit++) {
-        next_places[digit] = sum + row_before(digit, block, blocks);
+        atomicStore(&soft_scratch[scratch + digit], sum + row_before(digit, block, blocks));
         sum += row_total(digit);
-        atomicStore(&holders[digit], 0u);
-        atomicStore(&holders[SOFT_DIGITS + digit], 0u);
+        atomicStore(&soft_scratch[scratch + SOFT_DIGITS + digit], 0u);
+        atomicStore(&soft_scratch[scratch + 2u * SOFT_DIGITS + digit], 0u);
     }
-    workgroupBarrier();
+    storageBarrier();
 }
 
 // A workgroup for each block.
@@ -81,16 +82,16 @@ fn scatter(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
         let source = half * soft_view.capacity + min(round + lane, count - 1u);
         let key = soft_keys[source];
         let value = soft_values[source];
-        let digit = digit_of(key, shift);
-        let slot = ((round / SOFT_LANES) & 1u) * SOFT_DIGITS + digit;
-        atomicOr(&holders[slot], u32(live) << lane);
-        workgroupBarrier();
-        let peers = atomicLoad(&holders[slot]);
-        let place = next_places[digit] + countOneBits(peers & ((1u << lane) - 1u));
-        workgroupBarrier();
+        let next = group.x * SOFT_SORT_SCRATCH + digit_of(key, shift);
+        let holders = next + (1u + ((round / SOFT_LANES) & 1u)) * SOFT_DIGITS;
+        atomicOr(&soft_scratch[holders], u32(live) << lane);
+        storageBarrier();
+        let peers = atomicLoad(&soft_scratch[holders]);
+        let place = atomicLoad(&soft_scratch[next]) + countOneBits(peers & ((1u << lane) - 1u));
+        storageBarrier();
         if peers >> lane == 1u {
-            next_places[digit] = place + 1u;
-            atomicStore(&holders[slot], 0u);
+            atomicStore(&soft_scratch[next], place + 1u);
+            atomicStore(&soft_scratch[holders], 0u);
         }
         if live {
             put(1u - half, place, key, value);

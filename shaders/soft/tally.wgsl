@@ -18,8 +18,8 @@ const SOFT_TOO_MANY: u32 = 1u << 25u;
 @group(0) @binding(56) var<storage, read_write> soft_tallies: array<atomic<u32>>;
 @group(0) @binding(57) var<storage, read_write> soft_keys: array<u32>;
 @group(0) @binding(58) var<storage, read_write> soft_values: array<u32>;
-
-var<workgroup> lane_sums: array<u32, SOFT_LANES>;
+// In place of workgroup memory, whose arrays naga declares in a way that Vulkan's validation refuses.
+@group(0) @binding(69) var<storage, read_write> soft_scratch: array<atomic<u32>>;
 
 fn blocks_of(count: u32, block: u32) -> u32 {
     return (count + block - 1u) / block;
@@ -52,13 +52,13 @@ fn tally_key(place: u32, count: u32, key: u32, shift: u32) {
     tally(digit_of(key, shift), place / SOFT_SORT_BLOCK, blocks_of(count, SOFT_SORT_BLOCK), 1u);
 }
 
-// The sum over the lanes before this one. The whole workgroup calls it, once.
-fn sum_before(lane: u32, value: u32) -> u32 {
-    lane_sums[lane] = min(value, SOFT_TOO_MANY);
-    workgroupBarrier();
+// The sum over the lanes before this one. The whole workgroup calls it, with a word of scratch for each lane.
+fn sum_before(scratch: u32, lane: u32, value: u32) -> u32 {
+    atomicStore(&soft_scratch[scratch + lane], min(value, SOFT_TOO_MANY));
+    storageBarrier();
     var sum = 0u;
-    for (var other = 0u; other < lane; other++) {
-        sum += lane_sums[other];
+    for (var other = 0u; other < SOFT_LANES; other++) {
+        sum += atomicLoad(&soft_scratch[scratch + other]) * u32(other < lane);
     }
     return sum;
 }

@@ -92,6 +92,8 @@ impl Sprites {
         plan.buffer::<u32>(Resource::SoftKeys, 2 * view.capacity);
         plan.buffer::<u32>(Resource::SoftValues, 2 * view.capacity);
         plan.buffer::<[u32; 4]>(Resource::SoftLists, cells);
+        let scratch = view.capacity.div_ceil(SOFT_SORT_BLOCK) * shaders::SOFT_SORT_SCRATCH;
+        plan.buffer::<u32>(Resource::SoftScratch, scratch.max(SOFT_DIGITS * shaders::SOFT_LANES));
         plan.buffer::<u32>(Resource::SoftTallies, 2 * view.offsets_start);
         plan.cleared::<u32>(Resource::SoftTallies, 0..view.offsets_start);
         plan.cleared::<SoftState>(Resource::SoftState, 0..1);

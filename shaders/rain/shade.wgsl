@@ -51,6 +51,11 @@ fn droplet(point: vec2f, level: f32) -> vec3f {
     return vec3f(0.8 * normal / max(max(radius, distance), 1e-6), 0.7 * coverage);
 }
 
+// Where a transparent picture is empty, it stays so.
+fn unless_empty(light: vec3f, picture: vec4f) -> vec3f {
+    return select(light, vec3f(0.0), all(picture == vec4f(0.0)));
+}
+
 // A drop is a lens that turns the scene over. Its edge mirrors the dark inside of the camera, most on the light's side.
 fn light_drop(seen: vec4f, normal: vec2f) -> vec4f {
     let steep = min(dot(normal, normal), 1.0);
@@ -62,7 +67,7 @@ fn light_drop(seen: vec4f, normal: vec2f) -> vec4f {
     let glint = saturate(1.0 - 11.0 * dot(from_glint, from_glint) - 16.0 * radial * radial);
     let crescent = saturate(-1.6 * facing - 0.6) * 4.0 * edge * (1.0 - edge);
     let light = rain.highlight * (glint * glint + 0.04 * crescent * crescent) + rain.sheen * edge;
-    return vec4f(seen.rgb * (1.0 - dark + rain.rim * crescent) + light * saturate(seen.a * 1e4), seen.a);
+    return vec4f(seen.rgb * (1.0 - dark + rain.rim * crescent) + unless_empty(light, seen), seen.a);
 }
 
 // `water` is a point of `Water`.
@@ -91,7 +96,7 @@ fn shade_pixel(pixel: vec2i, water: vec4f) {
             if coverage < 0.999 {
                 result = textureLoad(rain_picture, rain.viewport_origin + pixel, 0);
                 if RAIN_MISTED {
-                    result = vec4f(mix(result.rgb, haze.rgb + rain.sheen * saturate(result.a * 1e4), haze.a), result.a);
+                    result = vec4f(mix(result.rgb, haze.rgb + unless_empty(rain.sheen, result), haze.a), result.a);
                 }
             }
             if coverage > 0.0 {

@@ -69,7 +69,7 @@ fn sample_map(drop: RainDrop, offset: vec2f, level: f32) -> vec3f {
     if max(abs(local.x), abs(local.y)) >= 1.0 {
         return vec3f(0.0);
     }
-    let texel = textureSampleLevel(rain_normal_map, linear_sampler, 0.5 * local + 0.5, level);
+    let texel = textureSampleLevel(rain_normal_map, linear_sampler, 0.5 * local + 0.5, max(level, 0.0));
     let normal = (texel.xy * 255.0 - 128.0) * (1.0 / 127.0);
     return vec3f(normal.x * drop.lobes + normal.y * across, saturate(texel.a));
 }
@@ -94,12 +94,15 @@ fn water_at(cell: u32, x: vec4f, y: vec4f) -> Water {
         if RAIN_MAPPED && drop.taper < 0.0 {
             let size = vec2f(textureDimensions(rain_normal_map));
             let level = log2(max(size.x, size.y) * f32(rain.downsample) / (2.0 * drop.radius * rain.pixels.x));
-            for (var index = 0u; index < 4u; index++) {
-                let texel = sample_map(drop, vec2f(u[index], v[index]), max(level, 0.0));
-                u[index] = texel.x;
-                v[index] = texel.y;
-                share[index] = texel.z;
-            }
+            let texels = transpose(mat4x3f(
+                sample_map(drop, vec2f(u.x, v.x), level),
+                sample_map(drop, vec2f(u.y, v.y), level),
+                sample_map(drop, vec2f(u.z, v.z), level),
+                sample_map(drop, vec2f(u.w, v.w), level),
+            ));
+            u = texels[0];
+            v = texels[1];
+            share = texels[2];
             mapped = max(mapped, share);
         } else {
             let length_squared = max(dot(drop.tail, drop.tail), 1e-12);

@@ -166,8 +166,7 @@ impl Model {
                 continue;
             }
             let Drop { centre, radius, .. } = self.drops[index];
-            // Larger drops than these slide, and so look for themselves.
-            let reach = radius + 1.3 * SLIDING_RADIUS * desc.drop_size;
+            let reach = radius + LARGEST_RADIUS * desc.drop_size;
             let (first, last) = (square(centre - reach), square(centre + reach));
             for place in (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| y * SQUARES.x + x)) {
                 let mut other = heads[place as usize];

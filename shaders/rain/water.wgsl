@@ -9,7 +9,7 @@ override RAIN_MAPPED: bool;
 // A tile's side, in pixels.
 const RAIN_TILE: u32 = 16u;
 // How far a drop draws its neighbours' outlines toward itself, in radii.
-const RAIN_REACH: f32 = 1.25;
+const RAIN_REACH: f32 = 1.2;
 
 struct RainDrop {
     centre: vec2f,
@@ -18,9 +18,12 @@ struct RainDrop {
     // Bends the outline toward three lobes, by its length in radii. With a normal map: the map's unit X axis.
     lobes: vec2f,
     radius: f32,
-    // The share of the radius that is gone at the end of the tail. Negative for a drop with a normal map.
+    // The share of the radius that is gone at the end of the tail. Zero for a plain round drop, and negative for one
+    // with a normal map.
     taper: f32,
     opacity: f32,
+    // It has no effect this far from its centre and tail, along either axis.
+    reach: f32,
 }
 
 // A square of tiles that holds rain.
@@ -90,6 +93,10 @@ fn water_at(cell: u32, x: vec4f, y: vec4f) -> Water {
         next = link.next;
         var u = right - drop.centre.x;
         var v = up - drop.centre.y;
+        let half = 0.5 * drop.tail;
+        if all(max(abs(u - half.x) - abs(half.x), abs(v - half.y) - abs(half.y)) > vec4f(drop.reach)) {
+            continue;
+        }
         var share: vec4f;
         if RAIN_MAPPED && drop.taper < 0.0 {
             let size = vec2f(textureDimensions(rain_normal_map));
@@ -105,23 +112,31 @@ fn water_at(cell: u32, x: vec4f, y: vec4f) -> Water {
             share = texels[2];
             mapped = max(mapped, share);
         } else {
-            let length_squared = max(dot(drop.tail, drop.tail), 1e-12);
-            let along = drop.tail * (1.0 / length_squared);
-            let t = saturate(u * along.x + v * along.y);
-            let width = drop.radius - drop.radius * drop.taper * t * t * (3.0 - 2.0 * t);
-            let scale = 1.0 / width;
-            // Past the clamp, the lobes would fold the plane back into the drop.
-            let a = clamp((u - t * drop.tail.x) * scale, vec4f(-2.0), vec4f(2.0));
-            let b = clamp((v - t * drop.tail.y) * scale, vec4f(-2.0), vec4f(2.0));
-            let real = a * a - b * b;
-            let imaginary = 2.0 * a * b;
-            u = a + real * drop.lobes.x + imaginary * drop.lobes.y;
-            v = b + real * drop.lobes.y - imaginary * drop.lobes.x;
+            var t = vec4f(0.0);
+            var width = vec4f(drop.radius);
+            var slope = vec2f(0.0);
+            if drop.taper == 0.0 {
+                u *= 1.0 / drop.radius;
+                v *= 1.0 / drop.radius;
+            } else {
+                let per_length = inverseSqrt(max(dot(drop.tail, drop.tail), 1e-12));
+                let along = drop.tail * (per_length * per_length);
+                t = saturate(u * along.x + v * along.y);
+                width -= drop.radius * drop.taper * t * t * (3.0 - 2.0 * t);
+                // The tail slopes down to the glass.
+                slope = drop.tail * (1.3 * drop.taper * per_length);
+                // Past the clamp, the lobes would fold the plane back into the drop.
+                let scale = 1.0 / width;
+                let a = clamp((u - t * drop.tail.x) * scale, vec4f(-2.0), vec4f(2.0));
+                let b = clamp((v - t * drop.tail.y) * scale, vec4f(-2.0), vec4f(2.0));
+                let real = a * a - b * b;
+                let imaginary = 2.0 * a * b;
+                u = a + real * drop.lobes.x + imaginary * drop.lobes.y;
+                v = b + real * drop.lobes.y - imaginary * drop.lobes.x;
+            }
             share = max(1.0 - (u * u + v * v) * (1.0 / (RAIN_REACH * RAIN_REACH)), vec4f(0.0));
             field += share * share;
             radius += share * width;
-            // The tail slopes down to the glass.
-            let slope = drop.tail * (1.3 * drop.taper * inverseSqrt(length_squared));
             u += t * slope.x;
             v += t * slope.y;
         }
@@ -134,7 +149,7 @@ fn water_at(cell: u32, x: vec4f, y: vec4f) -> Water {
     let mean = 1.0 / weight;
     // For a lone drop, this is the distance from its centre in radii.
     let out = RAIN_REACH * sqrt(max(1.0 - sqrt(field), vec4f(0.0)));
-    var inside = (1.0 - out) * max(radius * mean * rain.pixels.x, vec4f(2.01 * f32(rain.downsample)));
+    var inside = (1.0 - out) * max(radius * mean * rain.pixels.x, vec4f(0.501 / (RAIN_REACH - 1.0) * f32(rain.downsample)));
     // Where drops join, their mean normal is too flat at the outline.
     let slope = sqrt(sum.right * sum.right + sum.up * sum.up) * mean;
     var steepen = 1.0 + max(out - slope, vec4f(0.0)) * out / (slope + 0.2);

@@ -125,7 +125,7 @@ impl Drop {
             tail: tail.into(),
             lobes: self.lobes.into(),
             radius,
-            taper: (0.33 * tail.length() / radius).min(0.62),
+            taper: (0.33 * tail.length() / radius).clamp(0.01, 0.62),
             opacity: 1.0,
             ..RainDrop::default()
         }

@@ -62,7 +62,8 @@ impl Bins {
         }
         let lobes = drop.lobes[0].abs() + drop.lobes[1].abs();
         let radii = if drop.taper < 0.0 { lobes } else { RAIN_REACH * (1.0 + 1.5 * lobes) };
-        let reach = radii * drop.radius * self.scale.x;
+        drop.reach = radii * drop.radius;
+        let reach = drop.reach * self.scale.x;
         let head = self.middle + Vec2::from(drop.centre) * self.scale;
         let tail = head + Vec2::from(drop.tail) * self.scale;
         let (low, high) = (head.min(tail) - reach, head.max(tail) + reach);

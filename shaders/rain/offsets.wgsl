@@ -2,7 +2,8 @@
 // that filtering reads nothing from a tile without rain.
 
 import package::rain::glass::rain;
-import package::rain::water::{RAIN_TILE, rain_tile, water_at, water_point};
+import package::rain::water::{rain_tile, water_at, water_point};
+import package::rain::wet::RAIN_TILE;
 
 @group(0) @binding(86) var rain_offsets: texture_storage_2d<rgba16float, write>;
 

@@ -1,6 +1,8 @@
 // Draws the shaded rain into one of the host's images.
 
+import package::common::convert::floor_int;
 import package::rain::glass::rain;
+import package::rain::wet::{wet_bit, wet_word};
 
 // Neighbouring cells of a row, by the pixels of two corners. Each has its row in the high half.
 struct RainRun {
@@ -10,6 +12,7 @@ struct RainRun {
 
 @group(0) @binding(90) var rain_result: texture_2d<f32>;
 @group(0) @binding(91) var<storage> rain_runs: array<RainRun>;
+@group(0) @binding(92) var<storage> rain_wet: array<u32>;
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
@@ -22,8 +25,11 @@ fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
 
 @fragment
 fn main(@builtin(position) position: vec4f) -> @location(0) vec4f {
-    let color = textureLoad(rain_result, vec2i(position.xy) - rain.viewport_origin, 0);
-    if color.a < 0.0 {
+    let pixel = floor_int(position.xy) - rain.viewport_origin;
+    var color = vec4f(0.0);
+    if (rain_wet[wet_word(vec2u(pixel))] & wet_bit(vec2u(pixel))) != 0u {
+        color = textureLoad(rain_result, pixel, 0);
+    } else {
         discard;
     }
     return color;

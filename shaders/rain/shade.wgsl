@@ -3,9 +3,10 @@
 import package::common::convert::{floor_int, unpack_fractions};
 import package::common::samplers::linear_sampler;
 import package::rain::glass::{glass_hash, rain, rain_picture, sample_haze, sample_picture, to_glass};
-import package::rain::water::{RAIN_MAPPED, RAIN_TILE, Water, rain_tile, water_at, water_point};
+import package::rain::water::{RAIN_MAPPED, Water, rain_tile, water_at, water_point};
+import package::rain::wet::{RAIN_THREADS, RAIN_TILE, first_wet_pixel, wet_bit, wet_word};
 
-// Whether the result is the host's target itself. If not, a pixel without rain gets a negative alpha.
+// Whether the result is the host's target itself. If not, `rain_wet` tells which of its pixels were written.
 override RAIN_DIRECT: bool;
 // Whether the result is the offset and the coverage instead of the colour.
 override RAIN_OUTPUT: bool;
@@ -19,6 +20,7 @@ const RAIN_DROPLET_ROWS: f32 = 96.0;
 @group(0) @binding(88) var rain_small: texture_2d<f32>;
 @group(0) @binding(89) var rain_haze: texture_2d<f32>;
 @group(0) @binding(90) var rain_result: texture_storage_2d<rgba16float, write>;
+@group(0) @binding(92) var<storage, read_write> rain_wet: array<u32>;
 
 // Toward its outline a drop shrinks the scene so much that the whole picture would sparkle, so the small copy is read.
 fn refracted(position: vec2f, inside: f32) -> vec4f {
@@ -70,8 +72,8 @@ fn light_drop(seen: vec4f, normal: vec2f) -> vec4f {
     return vec4f(seen.rgb * (1.0 - dark + rain.rim * crescent) + unless_empty(light, seen), seen.a);
 }
 
-// `water` is a point of `Water`.
-fn shade_pixel(pixel: vec2i, water: vec4f) {
+// `water` is a point of `Water`. Tells whether the pixel has rain.
+fn shade_pixel(pixel: vec2i, water: vec4f) -> bool {
     let position = vec2f(pixel) + 0.5;
     var normal = water.xy;
     var coverage = saturate(water.z + 0.5) * water.w;
@@ -83,30 +85,25 @@ fn shade_pixel(pixel: vec2i, water: vec4f) {
         coverage = max(coverage, fine.z);
         haze.a = 0.95 * smoothstep(0.24, 0.58, haze.a);
     }
-    let covered = max(coverage, haze.a) >= 1.0 / 512.0;
-    if any(pixel >= rain.viewport_size) || (RAIN_DIRECT && !covered) {
-        return;
+    if max(coverage, haze.a) < 1.0 / 512.0 || any(pixel >= rain.viewport_size) {
+        return false;
     }
-    var result = vec4f(0.0, 0.0, 0.0, -1.0);
-    if covered {
-        let offset = -rain.refraction * (0.7 + 0.3 * min(dot(normal, normal), 1.0)) * normal;
-        if RAIN_OUTPUT {
-            result = vec4f(select(vec2f(0.0), offset, coverage > 0.0), mix(haze.a, 1.0, coverage), 1.0);
-        } else {
-            if coverage < 0.999 {
-                result = textureLoad(rain_picture, rain.viewport_origin + pixel, 0);
-                if RAIN_MISTED {
-                    result = vec4f(mix(result.rgb, haze.rgb + unless_empty(rain.sheen, result), haze.a), result.a);
-                }
+    let offset = -rain.refraction * (0.7 + 0.3 * min(dot(normal, normal), 1.0)) * normal;
+    var result = vec4f(select(vec2f(0.0), offset, coverage > 0.0), mix(haze.a, 1.0, coverage), 1.0);
+    if !RAIN_OUTPUT {
+        if coverage < 0.999 {
+            result = textureLoad(rain_picture, rain.viewport_origin + pixel, 0);
+            if RAIN_MISTED {
+                result = vec4f(mix(result.rgb, haze.rgb + unless_empty(rain.sheen, result), haze.a), result.a);
             }
-            if coverage > 0.0 {
-                let drop = light_drop(refracted(position + offset * rain.pixels, max(water.z + 0.5, 0.01)), normal);
-                result = select(drop, mix(result, drop, coverage), coverage < 0.999);
-            }
-            result = min(vec4f(result.rgb, max(result.a, 0.0)), vec4f(65000.0));
+        }
+        if coverage > 0.0 {
+            let drop = light_drop(refracted(position + offset * rain.pixels, max(water.z + 0.5, 0.01)), normal);
+            result = select(drop, mix(result, drop, coverage), coverage < 0.999);
         }
     }
-    textureStore(rain_result, pixel + select(vec2i(0), rain.viewport_origin, RAIN_DIRECT), result);
+    textureStore(rain_result, pixel + select(vec2i(0), rain.viewport_origin, RAIN_DIRECT), min(result, vec4f(65000.0)));
+    return true;
 }
 
 fn upsampled(tile: vec2u, pixel: vec2i) -> vec4f {
@@ -115,18 +112,20 @@ fn upsampled(tile: vec2u, pixel: vec2i) -> vec4f {
     return textureSampleLevel(rain_offsets, linear_sampler, at / vec2f(textureDimensions(rain_offsets)), 0.0);
 }
 
-// Eight threads take a quarter of the tile, 4 by 2 pixels at a time, so that they mostly branch alike.
-@compute @workgroup_size(32)
+@compute @workgroup_size(RAIN_THREADS)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
     let tile = rain_tile(group.xy);
-    let within = vec2u((thread & 3u) | (thread & 8u), ((thread >> 2u) & 1u) | ((thread >> 1u) & 8u));
+    let first = vec2i(tile * RAIN_TILE + first_wet_pixel(thread));
+    var wet = 0u;
     for (var half = 0; half < 2; half++) {
-        let first = vec2i(tile * RAIN_TILE + within) + vec2i(0, 4 * half);
         let x = first.x + vec4i(0, 4, 0, 4);
-        let y = first.y + vec4i(0, 0, 2, 2);
+        let y = first.y + vec4i(0, 0, 2, 2) + 4 * half;
         var water: Water;
         if !RAIN_DOWNSAMPLED {
             water = water_at(group.x, vec4f(x) + 0.5, vec4f(y) + 0.5);
+            if !RAIN_MISTED && all(water.inside <= vec4f(-0.5)) {
+                continue;
+            }
         }
         for (var index = 0u; index < 4u; index++) {
             let pixel = vec2i(x[index], y[index]);
@@ -134,7 +133,10 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
             if RAIN_DOWNSAMPLED {
                 point = upsampled(tile, pixel);
             }
-            shade_pixel(pixel, point);
+            wet |= select(0u, wet_bit(vec2u(pixel)), shade_pixel(pixel, point));
         }
+    }
+    if !RAIN_DIRECT && all(first < rain.viewport_size) {
+        rain_wet[wet_word(vec2u(first))] = wet;
     }
 }

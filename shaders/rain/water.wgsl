@@ -6,8 +6,6 @@ import package::rain::glass::rain;
 // Whether the host's drops have a normal map.
 override RAIN_MAPPED: bool;
 
-// A tile's side, in pixels.
-const RAIN_TILE: u32 = 16u;
 // How far a drop draws its neighbours' outlines toward itself, in radii.
 const RAIN_REACH: f32 = 1.2;
 

@@ -120,6 +120,8 @@ impl Rain {
         let area = targets.viewport;
         for (slot, switches) in drawn.into_iter().flatten() {
             plan.need(Resource::Shaded, Need::Image(Format::Rgba16Float, [area.width, area.height]));
+            let tiles = area.width.div_ceil(RAIN_TILE) * area.height.div_ceil(RAIN_TILE);
+            plan.buffer::<u32>(Resource::RainWet, tiles * shaders::RAIN_THREADS);
             self.shade(plan, Source::Own(Resource::Shaded), switches);
             plan.pass("rain present");
             let (vertices, target) = (Vertices::Direct(6 * runs.len() as u32), Some(Target::Host(slot)));

@@ -82,7 +82,11 @@ fn optics_of(look: FluidBlock, point: Point) -> Optics {
     // Near an edge, light that enters at a slant is trapped by the far side, and travels much further.
     let slant = 1.0 - saturate(dot(normal, to_eye));
     let trapped = point.edge * (0.25 + slant * slant) * TRAPPED_PATH * point.drawn_radius;
-    let extinction = look.absorption + look.scattering;
+    // A vivid colour overrides the absorption's own hue; red in water would else come out olive.
+    let brightest = max(max(color.r, color.g), max(color.b, 1e-6));
+    let vivid = saturate(1.5 - 1.5 * min(min(color.r, color.g), color.b) / brightest);
+    let neutral = min(min(look.absorption.r, look.absorption.g), look.absorption.b);
+    let extinction = mix(look.absorption, vec3f(neutral), vivid) + look.scattering;
     let clear = exp(-extinction * (depth + trapped));
     let ambient = ambient_light(normal) * look.ambient;
     let wrapped = light.color * (0.5 + 0.3 * dot(normal, light.direction));

@@ -22,6 +22,8 @@ override MANY_LOOKS: bool;
 
 // How far past the fluid a bent ray is followed, in drawn radii. Thin water would bend nothing without it.
 const ONWARD_PATH: f32 = 12.0;
+// In drawn radii.
+const DEEP_BEHIND: f32 = 10.0;
 
 @group(0) @binding(31) var<storage> fluids: array<FluidBlock>;
 
@@ -53,8 +55,10 @@ fn shade_spot(pixel: vec2i, spot: Spot, radius: f32, look: FluidBlock, scene: f3
     }
 
     let color = select(surface.color, spot.color, COLORED);
-    let blur = spot.edge.z * min(2.5 / (radius * scale_to_pixels * f32(downsample())), 0.5);
-    let point = Point(light.to_world * normal, light.to_world * -ray, color.rgb, thickness, radius, spot.edge.z, blur);
+    // A ridge with deep fluid behind it is part of that fluid, not a lens in the air.
+    let edge = spot.edge.z * max(spot.edge.y, saturate(1.3 - thickness / (DEEP_BEHIND * radius)));
+    let blur = edge * min(2.5 / (radius * scale_to_pixels * f32(downsample())), 0.5);
+    let point = Point(light.to_world * normal, light.to_world * -ray, color.rgb, thickness, radius, edge, blur);
     var behind = vec4f(0.0);
     if job.blend == REFRACT {
         let bent = mix(ray, refract(ray, normal, 1.0 / look.refractive_index), look.refraction);

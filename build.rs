@@ -134,6 +134,9 @@ impl Declarations {
                     bindings += &self.binding(module, global, filtered).unwrap_or_default();
                 }
             }
+            // The executor asks no more of a device.
+            assert!(bindings.matches("Access::Read").count() <= 16, "{file} binds more than 16 storage buffers");
+            assert!(bindings.matches("Access::Store").count() <= 4, "{file} binds more than 4 storage images");
             let name = if entry.name == "main" { file.to_owned() } else { format!("{file}_{}", entry.name) };
             let shader = format!(
                 "pub static {}: Shader = Shader {{ id: {}, name: {name:?}, entry: {:?}, draws: {}, \

@@ -8,7 +8,7 @@ import package::common::keys::key_depth;
 import package::common::lighting::light;
 import package::common::particles::unpack_color;
 import package::common::scene::{scene_q, scene_quad, to_raster};
-import package::common::shaded::{DIRECT, NO_SURFACE, Shaded, store_shaded};
+import package::common::shaded::{DIRECT, KEEP_SURFACE, NO_SURFACE, Shaded, store_shaded};
 import package::common::tiles::{first_shaded, listed_pixel, quad_indices};
 import package::fluid::compose::{REFRACT, compose, faded};
 import package::fluid::optics::Optics;
@@ -24,6 +24,12 @@ fn load_field(index: u32) -> vec3f {
     return vec3f(unpack2x16float(field[index].y), bitcast<f32>(field[index].x));
 }
 
+fn paint(color: vec4f, outline: f32) -> Optics {
+    let tint = simple.tint * color.rgb;
+    let added = mix(tint * simple.opacity, simple.outline_color.rgb, outline) * light.pre_exposure;
+    return Optics(added, min(tint, vec3f(1.0)) * ((1.0 - simple.opacity) * (1.0 - outline)));
+}
+
 // `value` is the field's gradient and the field, and `radius` is the drawn radius on the raster.
 fn shade(pixel: vec2i, value: vec3f, color: vec4f, z: f32, radius: f32, in_the_clear: bool) -> Shaded {
     // In the picture's pixels.
@@ -33,9 +39,7 @@ fn shade(pixel: vec2i, value: vec3f, color: vec4f, z: f32, radius: f32, in_the_c
     }
     let width = max(simple.outline_width * radius * f32(job.downsample), 1.0);
     let outline = simple.outline_color.a * saturate(width - inside + 0.5) * f32(simple.outline_width > 0.0);
-    let tint = simple.tint * color.rgb;
-    let added = mix(tint * simple.opacity, simple.outline_color.rgb, outline) * light.pre_exposure;
-    let optics = Optics(added, min(tint, vec3f(1.0)) * ((1.0 - simple.opacity) * (1.0 - outline)));
+    let optics = paint(color, outline);
 
     // The rim is a lens, and deep fluid is flat. At a lone particle's outline, the gradient is 2 over its radius.
     let slope = -value.xy * (0.5 * radius * saturate(1.0 - value.z * (1.0 / log(DEEP))));
@@ -98,13 +102,20 @@ fn main(
     }
 
     let in_the_clear = !empty && flip_depth(z) <= nearest_scene_q(first_shaded(last));
+    // Most pixels of a body have no outline and no slope.
+    let least = min(min(values[0].z, values[1].z), min(values[2].z, values[3].z));
+    let plain = !COLORED && !KEEP_SURFACE && job.blend == REFRACT && simple.color.a >= 1.0;
+    let deep = plain && in_the_clear && least >= log(DEEP) && simple.outline_width <= 0.5;
+    let inner = paint(simple.color, 0.0);
     let shift = firstLeadingBit(u32(job.downsample));
     for (var i = 0; i < job.downsample * job.downsample; i++) {
         let offset = vec2i(i & (job.downsample - 1), i >> shift);
         let pixel = first_shaded(last) + offset;
         if all(vec2u(pixel) < vec2u(job.viewport_size)) {
             var result = NO_SURFACE;
-            if !empty {
+            if deep {
+                result = Shaded(compose(inner, scene_color(pixel)), z, vec3f(0.0), 0.0, vec4f(0.0));
+            } else if !empty {
                 let within = to_raster(offset);
                 let weights = tent_weights(within);
                 // Half of each corner's tangent makes up for the curve that a plain blend cuts.

@@ -32,7 +32,7 @@ impl Impostors {
         });
         let circles = Switches::CIRCLES.when(self.job.actors(picture).any(is_circle));
         let mut steps = find_nearest(plan, picture, &self.job, residency, circles);
-        steps.name_winners(picture.view.culling);
+        steps.name_winners(picture.view.culling && self.job.is_deep());
         steps.shade_and_present(&self.shadings, &picture.targets, Presentation { blend: None, write_depth: true });
     }
 }
@@ -55,6 +55,6 @@ fn find_nearest<'p, 'a>(
 ) -> Steps<'p, 'a> {
     let switches = switches | job.switches(picture);
     let mut steps = Steps { plan, job: job.block(picture, residency, 0), pyramid: job.pyramid, switches };
-    steps.find_nearest(job.particles, picture.view.culling);
+    steps.find_nearest(job.particles, picture.view.culling && job.is_deep());
     steps
 }

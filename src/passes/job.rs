@@ -148,6 +148,14 @@ impl Job {
             .then_some(first)
     }
 
+    /// Whether the particles may cover their pixels so many times that culling them saves more than it costs.
+    pub fn is_deep(&self) -> bool {
+        const OVERDRAW: f64 = 6.0;
+        let [low, high] = self.pixels.map(|corner| corner.clamp(DVec2::ZERO, self.lens.size));
+        let covered = f64::from(self.particles) * std::f64::consts::PI * self.drawn_pixels.greatest.powi(2);
+        self.anisotropic || covered > OVERDRAW * (high - low).element_product()
+    }
+
     pub fn switches(&self, picture: &Picture) -> Switches {
         Switches::ANISOTROPIC.when(self.anisotropic)
             | Switches::SCENE_DEPTH.when(picture.targets.depth_source.is_some())

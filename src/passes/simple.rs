@@ -82,7 +82,6 @@ impl SimpleFluid {
             refraction: look.refraction,
             outline_width: look.outline_width,
             radius_scale: look.radius_scale,
-            ..SimpleBlock::default()
         };
         plan.constants(Resource::Simple, &[block]);
 

@@ -27,7 +27,10 @@ impl Steps<'_, '_> {
         if culling {
             self.draw_seeds();
         }
-        self.build_occlusion();
+        // A fluid also needs the pyramid to keep its volume in front of the scene.
+        if culling || self.switches.has(Switches::FLUID) {
+            self.build_occlusion();
+        }
         self.draw_the_rest(culling);
         self.list_tiles(shaders::WHOLE_QUEUE);
     }

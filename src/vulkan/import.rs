@@ -119,10 +119,12 @@ impl Imports {
         unsafe { self.barrier(link, commands, |import| (import.last.1, exit_layout(&import.host))) }
     }
 
-    /// All that a call with nothing to draw records. The host relies on its barrier and its layouts all the same.
+    /// All that a call with nothing to draw records: the changes of layout that the host asked for, if any.
     pub unsafe fn pass_through(&self, link: &Link, commands: vk::CommandBuffer) {
-        // SAFETY: passed on from the caller.
-        unsafe { self.barrier(link, commands, |import| (import.host.entry_layout, exit_layout(&import.host))) }
+        if self.imports.iter().any(|import| import.host.entry_layout != exit_layout(&import.host)) {
+            // SAFETY: passed on from the caller.
+            unsafe { self.barrier(link, commands, |import| (import.host.entry_layout, exit_layout(&import.host))) }
+        }
     }
 
     /// A barrier between all commands, which also orders Mizzle's own buffers from one record call to the next.

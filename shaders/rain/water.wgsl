@@ -7,7 +7,7 @@ import package::rain::glass::rain;
 override RAIN_MAPPED: bool;
 
 // How far a drop draws its neighbours' outlines toward itself, in radii.
-const RAIN_REACH: f32 = 1.2;
+const RAIN_REACH: f32 = 1.25;
 
 struct RainDrop {
     centre: vec2f,

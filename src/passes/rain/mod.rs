@@ -2,6 +2,7 @@
 
 mod bins;
 
+use bytemuck::Pod;
 use glam::{DVec3, UVec2, Vec2, Vec3};
 
 use self::bins::Bins;
@@ -89,13 +90,13 @@ impl Rain {
 
         plan.pass("upload");
         plan.constants(Resource::Rain, &[self.block]);
-        plan.constants(Resource::RainCells, &self.cells);
+        upload_list(plan, Resource::RainCells, &self.cells);
         if !self.bins.drops.is_empty() {
-            plan.constants(Resource::RainDrops, &self.bins.drops);
-            plan.constants(Resource::RainLinks, &self.bins.links);
+            upload_list(plan, Resource::RainDrops, &self.bins.drops);
+            upload_list(plan, Resource::RainLinks, &self.bins.links);
         }
         if !runs.is_empty() {
-            plan.constants(Resource::RainRuns, &runs);
+            upload_list(plan, Resource::RainRuns, &runs);
         }
         if self.bins.thinned > 0 {
             plan.dispatch(&shaders::RAIN_COUNT, Switches::default(), self.bins.thinned, Groups::Direct([1, 1]));
@@ -165,6 +166,12 @@ impl Rain {
     }
 }
 
+/// Lists change length every frame, so their buffers get room to grow.
+fn upload_list<T: Pod>(plan: &mut Plan, resource: Resource, values: &[T]) {
+    plan.buffer::<T>(resource, (values.len() as u32).next_power_of_two().max(4096));
+    plan.constants(resource, values);
+}
+
 fn block(picture: &Picture, lens: &FrozenLens, source: Option<Slot>) -> RainBlock {
     let (desc, area, lighting) = (&lens.desc, picture.targets.viewport, &picture.lighting);
     let up = Vec2::new(1.0, if desc.upside_down { 1.0 } else { -1.0 });
@@ -224,7 +231,13 @@ fn list_drops(picture: &Picture, lens: &FrozenLens, pixels: Vec2, mapped: bool) 
     let (width, half) = (RAIN_GLASS_WIDTH as f32, 0.5 * size.x as f32 / size.y as f32);
     let repeats = (half / width - 0.5).ceil().min(4.0) as i32;
     for shift in (-repeats..=repeats).map(|repeat| repeat as f32 * width) {
-        for drop in &lens.drops {
+        // A branch on each drop would be guessed wrong half of the time.
+        let (mut near, mut count) = (vec![0; lens.drops.len()], 0);
+        for (index, drop) in lens.drops.iter().enumerate() {
+            near[count] = index as u16;
+            count += usize::from((drop.centre[0] + shift).abs() < half + drop.tail[0].abs() + 2.0 * drop.radius);
+        }
+        for drop in near[..count].iter().map(|&index| &lens.drops[usize::from(index)]) {
             bins.add(RainDrop { centre: [drop.centre[0] + shift, drop.centre[1]], ..*drop });
         }
     }

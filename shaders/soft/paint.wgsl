@@ -62,6 +62,8 @@ fn textured(detail: SoftDetail, axes: vec4f, u: vec4f, v: vec4f) -> mat4x4f {
     let size = soft_actors[detail.actor].frame_size;
     let rates = axes * size.xxyy * (0.5 * f32(soft_view.spacing));
     var mip = max(0.5 * log2(max(dot(rates.xz, rates.xz), dot(rates.yw, rates.yw))), 0.0);
+    // Two mips cost twice one, so they are blended only about half way between them.
+    mip = floor(mip) + saturate(4.0 * fract(mip) - 1.5);
     // Filtering must not reach the next frame.
     var inset = vec2f(0.0);
     if any(soft_actors[detail.actor].grid > vec2f(1.0)) {

@@ -32,8 +32,8 @@ fn to_view(actor: SoftActor, point: vec4f) -> vec3f {
 fn streak_of(actor: SoftActor, index: u32, centre: vec3f) -> vec2f {
     var velocity = -soft_view.camera_velocity;
     if (actor.flags & SOFT_HAS_VELOCITIES) != 0u {
-        let own = vec3f(soft_velocities[3u * index], soft_velocities[3u * index + 1u], soft_velocities[3u * index + 2u]);
-        velocity += to_view(actor, vec4f(own, 0.0));
+        let at = 3u * index;
+        velocity += to_view(actor, vec4f(soft_velocities[at], soft_velocities[at + 1u], soft_velocities[at + 2u], 0.0));
     }
     let seen = velocity.xy - centre.xy * (job.unfocal.w * velocity.z / divisor(centre.z));
     return seen * (actor.stretch * min(SOFT_STREAK_LIMIT * length(velocity) / max(length(seen), 1e-30), 1.0));

@@ -38,7 +38,7 @@ impl Textures {
         ensure!(
             found.len() <= TEXTURE_NAMES.len(),
             LimitExceeded,
-            "the view's soft looks have {} textures, but the limit is {MAX_SOFT_TEXTURES}; join some as frames of a flipbook",
+            "the view's soft looks have {} textures, but the limit is {MAX_SOFT_TEXTURES}; join some in a flipbook",
             found.len()
         );
         Ok(Self(found))

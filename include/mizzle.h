@@ -18,6 +18,9 @@
 // Changes whenever a program built with an older header can no longer use the library.
 #define MIZZLE_ABI_VERSION 1
 
+// The `active_count` that draws every particle.
+#define MIZZLE_ALL_ACTIVE 4294967295
+
 // The most passes that statistics name.
 #define MIZZLE_MAX_PASSES 32
 
@@ -335,9 +338,9 @@ typedef struct MizzleParticles {
   struct MizzleArray rotations;
   // One float: a sprite's flipbook frame, from 0. Its fraction blends it with the next.
   struct MizzleArray frames;
-  // The indices of the particles to draw, or null for all.
+  // The indices of the particles to draw.
   const uint32_t *active;
-  // The number of indices in `active`.
+  // The number of indices in `active`; 0 draws none. The default, `MIZZLE_ALL_ACTIVE`, needs no list.
   uint32_t active_count;
   // The radius of every particle, where there are no `radii`. With anisotropy, 0 means the mean of its axes.
   float radius;

@@ -3,6 +3,7 @@
 
 import package::common::job::{argument, job, pixel_index, to_device_depth};
 import package::common::keys::key_depth;
+import package::common::quads::{quad_corner, to_clip};
 import package::common::tiles::{TILE, first_shaded, tile_corner};
 
 // Whether this draws one of the host's outputs, which the argument chooses, instead of the colour.
@@ -20,10 +21,8 @@ const SHOW_TINT: u32 = 4u;
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
-    let corner = (vec2u(0x32u, 0x2cu) >> vec2u(index % 6u)) & vec2u(1u);
-    let pixel = clamp(first_shaded(tile_corner(index / 6u) + vec2i(corner * TILE)), vec2i(0), job.viewport_size);
-    let clip = vec2f(pixel) / vec2f(job.viewport_size) * 2.0 - 1.0;
-    return vec4f(clip.x, -clip.y, 0.0, 1.0);
+    let corner = tile_corner(index / 6u) + vec2i(quad_corner(index) * TILE);
+    return to_clip(vec2f(clamp(first_shaded(corner), vec2i(0), job.viewport_size)), 0.0);
 }
 
 fn viewport_pixel(position: vec4f) -> vec2i {

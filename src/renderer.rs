@@ -170,6 +170,7 @@ impl Renderer {
             chosen.fold(snapshot.lenses.counts(state.desc.lens), |(particles, skipped), actor| {
                 (particles + actor.particles.pushed() as u32, skipped + actor.particles.skipped)
             });
+        self.views.values_mut().for_each(|state| self.executor.release(&mut state.scratch));
         Ok(!plan.passes.is_empty())
     }
 

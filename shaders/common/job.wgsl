@@ -45,7 +45,7 @@ struct Job {
     // The levels that the particles' sizes call for.
     finest_level: u32,
     coarsest_level: u32,
-    // The blocks that each class of large particles may cover; see queue.wgsl.
+    // The blocks that large particles may cover; see queue.wgsl.
     block_budget: u32,
     // Drawn radii are typical_radius * 2^((code - TYPICAL_CODE) * radius_step); see keys.wgsl.
     typical_radius: f32,

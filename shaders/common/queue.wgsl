@@ -1,7 +1,7 @@
 // Work that one pass finds for the next.
 //
 // Particles are queued by size: one of class n covers at most 2^n blocks and gets a thread for each. Class 0 has room
-// for every particle. Each other class has room for the job's budget of blocks; what passes that is thinned.
+// for every particle. The others share the job's budget of blocks in each batch; what passes that is thinned.
 
 import package::common::ellipsoid::Footprint;
 import package::common::job::job;

@@ -3,7 +3,7 @@
 
 import package::common::convert::floor_int;
 import package::common::grid::{bilinear, cell_under, grid_at, job_level, level_within};
-import package::common::job::{job, pixels_per_unit, project};
+import package::common::job::{job, near_z, pixels_per_unit, project};
 import package::common::keys::key_depth;
 import package::common::occlusion::dilated;
 import package::common::particles::{Particle, particle_color};
@@ -31,8 +31,8 @@ fn deposit(particle: Particle, actor: u32, index: u32) {
     let grid = grid_at(level);
     let pixel = project(vec3f(particle.centre.xy, z));
     let spread = bilinear(grid, pixel);
-    let front = max(particle.centre.z - particle.radius, job.near.x);
-    if !(z > front && spread.inside) {
+    let front = max(particle.centre.z - particle.radius, near_z(pixel));
+    if !(z > job.near.x && spread.inside) {
         return;
     }
     // The scene's farthest point nearby: a post in front must not thin the fluid beside it. Shading cuts each pixel's
@@ -45,7 +45,7 @@ fn deposit(particle: Particle, actor: u32, index: u32) {
 
     // No particle adds more than its spacing, and the unit is chosen so that all of them together cannot overflow.
     let share = min(width * grid.per_pixel, 1.0);
-    let amount = min(extent, spacing) * (1.0 / job.thickness_unit) * share * share;
+    let amount = min(min(extent, spacing) * (1.0 / job.thickness_unit) * share * share, 2097152.0);
     let amounts = amount * spread.weights;
     let cells = spread.cells;
     // Dithered rounding keeps the sum right where a particle is less than a count.

@@ -2,7 +2,7 @@
 
 import package::common::convert::floor_int;
 import package::common::grid::{bilinear, grid_at, level_within};
-import package::common::job::{GROUP_SIZE, group_index, job, pixels_per_unit, project};
+import package::common::job::{GROUP_SIZE, group_index, job, near_z, pixels_per_unit, project};
 import package::common::keys::depth_key;
 import package::common::particles::{listed_particle, load_particle, particle_color};
 import package::common::scene::{downsample, scene_z};
@@ -50,11 +50,11 @@ fn main(
     let grid = grid_at(clamp(level_within(CELL_PER_RADIUS * radius), job.finest_level, job.coarsest_level));
     let pixel = project(particle.centre);
     let spread = bilinear(grid, pixel);
-    if !(z >= job.near.x && spread.inside) {
+    if !(z >= near_z(pixel) && spread.inside) {
         return;
     }
     let under = clamp(floor_int(pixel * f32(downsample())), vec2i(0), job.viewport_size - 1);
-    let front = max(z - particle.drawn_radius, job.near.x);
+    let front = max(z - particle.drawn_radius, near_z(pixel));
     if front > scene_z(under) {
         return;
     }

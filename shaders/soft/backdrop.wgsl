@@ -2,7 +2,7 @@
 
 import package::common::job::job;
 import package::soft::cells::{is_empty, list_at};
-import package::soft::quads::{quad_corner, to_clip};
+import package::common::quads::{quad_corner, to_clip};
 import package::soft::scene::{behind_sprites, under_sprites};
 import package::soft::view::{SOFT_TILE, SOFT_TINTED};
 

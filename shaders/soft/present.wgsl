@@ -1,7 +1,7 @@
 // Joins what blend.wgsl leaves to the host's target, in the tiles that have sprites.
 
 import package::common::job::job;
-import package::soft::quads::{quad_corner, to_clip};
+import package::common::quads::{quad_corner, to_clip};
 import package::soft::cells::{is_empty, list_at};
 import package::soft::view::{SOFT_TILE, soft_view};
 

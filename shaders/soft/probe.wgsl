@@ -2,7 +2,7 @@
 // their bounds are drawn nearest first. The argument is where the sorted sprites begin.
 
 import package::common::job::{argument, flip_depth, job};
-import package::soft::quads::{quad_corner, to_clip};
+import package::common::quads::{quad_corner, to_clip};
 import package::soft::cells::soft_values;
 import package::soft::sprite::{extent_of, soft_places};
 

@@ -1,6 +1,6 @@
 // Turns the counters into the sizes of indirect dispatches and draws. The argument says what the next splat draws.
 
-import package::common::job::{GROUPS_PER_ROW, GROUP_SIZE, argument};
+import package::common::job::{GROUPS_PER_ROW, GROUP_SIZE, argument, job};
 import package::common::queue::{Batch, CLASSES, Span, class_start, counters};
 import package::common::tiles::TILE;
 
@@ -41,10 +41,16 @@ fn fold(groups: u32) -> vec4u {
 fn main() {
     if argument != NO_BATCH {
         var groups = 0u;
+        var budget = job.block_budget;
         for (var size_class = 0u; size_class < CLASSES; size_class++) {
             let queued = atomicLoad(&counters.classes[size_class]);
-            let end = select(min(queued, class_start(size_class)), queued, size_class == 0u);
-            let first = select(0u, batch.spans[size_class].end, argument == NEXT_BATCH);
+            let drawn = batch.spans[size_class].end;
+            let first = select(0u, drawn, argument == NEXT_BATCH);
+            var end = select(drawn, queued, argument == NEXT_BATCH);
+            if argument == NEXT_BATCH && size_class > 0u {
+                end = min(min(queued, class_start(size_class)), first + (budget >> size_class));
+                budget -= (end - first) << size_class;
+            }
             groups += (((end - first) << size_class) + GROUP_SIZE - 1u) / GROUP_SIZE;
             batch.spans[size_class] = Span(first, end, groups);
             if argument == WHOLE_QUEUE {

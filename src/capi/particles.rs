@@ -9,6 +9,9 @@ use super::context::{Context, with_context};
 use crate::error::{Error, Result, ensure};
 use crate::{Actor, Anisotropy, Colors, Particles, Strided};
 
+/// The `active_count` that draws every particle.
+pub const ALL_ACTIVE: u32 = 0xffff_ffff;
+
 /// One value for each particle, as the host stores it. It need not be aligned.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
@@ -50,9 +53,9 @@ pub struct ParticleArrays {
     pub rotations: Array,
     /// One float: a sprite's flipbook frame, from 0. Its fraction blends it with the next.
     pub frames: Array,
-    /// The indices of the particles to draw, or null for all.
+    /// The indices of the particles to draw.
     pub active: *const u32,
-    /// The number of indices in `active`.
+    /// The number of indices in `active`; 0 draws none. The default, `MIZZLE_ALL_ACTIVE`, needs no list.
     pub active_count: u32,
     /// The radius of every particle, where there are no `radii`. With anisotropy, 0 means the mean of its axes.
     pub radius: f32,
@@ -85,7 +88,12 @@ impl ParticleArrays {
             "particles.positions is null; give the positions, or a count of 0"
         );
         ensure!(
-            self.active.is_aligned() && (self.active_count == 0 || !self.active.is_null()),
+            self.active_count != ALL_ACTIVE || self.active.is_null(),
+            InvalidArgument,
+            "particles.active is given, but active_count is not; set the number of indices"
+        );
+        ensure!(
+            matches!(self.active_count, 0 | ALL_ACTIVE) || self.active.is_aligned() && !self.active.is_null(),
             InvalidArgument,
             "particles.active is null or not aligned, but active_count is {}; give the indices",
             self.active_count
@@ -121,8 +129,11 @@ impl ParticleArrays {
                 velocities: self.array("velocities", self.velocities)?,
                 rotations: self.array("rotations", self.rotations)?,
                 frames: self.array("frames", self.frames)?,
-                active: (!self.active.is_null())
-                    .then(|| std::slice::from_raw_parts(self.active, self.active_count as usize)),
+                active: match self.active_count {
+                    ALL_ACTIVE => None,
+                    0 => Some(&[]),
+                    count => Some(std::slice::from_raw_parts(self.active, count as usize)),
+                },
             })
         }
     }
@@ -135,7 +146,8 @@ fn invalid(message: &str) -> Error {
 /// Fills `desc` with its defaults: no particles.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_particles_init(desc: *mut ParticleArrays, size: usize) -> Status {
-    let defaults = ParticleArrays { size: size_of::<ParticleArrays>() as u32, ..Zeroable::zeroed() };
+    let defaults =
+        ParticleArrays { size: size_of::<ParticleArrays>() as u32, active_count: ALL_ACTIVE, ..Zeroable::zeroed() };
     // SAFETY: the host passes its own struct and its size.
     unsafe { init(desc, size, defaults) }
 }

@@ -91,6 +91,11 @@ impl Executor {
         self.shared.memory_bytes() + self.textures.memory_bytes() + self.staging.memory_bytes()
     }
 
+    /// Has a view let go of shared buffers that have been replaced.
+    pub fn release(&self, scratch: &mut Scratch) {
+        scratch.groups.refresh([self.shared.version(), scratch.store.version()]);
+    }
+
     /// Drops everything whose contents or state a command buffer may have changed.
     pub fn forget(&mut self) {
         self.shared = Store::default();
@@ -117,7 +122,7 @@ impl Executor {
         self.shared.provide(&self.device, plan.needs.iter().filter(|(_, need)| is_shared(need)));
         scratch.store.provide(&self.device, plan.needs.iter().filter(|(_, need)| !is_shared(need)));
         scratch.store.fill_in(&self.device, plan);
-        scratch.groups.refresh([self.shared.version(), scratch.store.version()]);
+        self.release(scratch);
 
         self.pipelines.trim();
         let fresh = self.textures.provide(&self.device, plan);

@@ -84,8 +84,7 @@ impl Pipelines {
                 entry_point: Some(shader.entry),
                 compilation_options: wgpu::PipelineCompilationOptions {
                     constants: &constants(call),
-                    // Shaders write their workgroup memory before they read it. wgpu would have one thread clear it.
-                    zero_initialize_workgroup_memory: false,
+                    ..Default::default()
                 },
                 cache: None,
             })

@@ -152,6 +152,11 @@ impl Store {
             Allocation::Image(texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() }))
         };
         let allocation = match capacity {
+            // wgpu clears an attachment with a render pass, and any other image from a buffer of zeros, which is lost
+            // if the host drops its first command buffer. A stand-in must read as zero.
+            Need::Image(format, size) if need == Need::Image(format, [1, 1]) => {
+                image(format, size, TextureUsages::STORAGE_BINDING | TextureUsages::RENDER_ATTACHMENT)
+            }
             Need::Image(format, size) => image(format, size, TextureUsages::STORAGE_BINDING),
             Need::Attachment(format, size) => {
                 image(format, size, TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_DST)

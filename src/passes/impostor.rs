@@ -17,7 +17,9 @@ pub(super) struct Impostors {
 
 impl Impostors {
     pub fn new(picture: &Picture) -> Result<Option<Self>> {
-        let Some(job) = Job::new(picture, 1, |look| matches!(look, LookDesc::Impostor(_))) else { return Ok(None) };
+        let is_impostor = |look: &LookDesc| matches!(look, LookDesc::Impostor(_));
+        picture.check_shading_textures(is_impostor)?;
+        let Some(job) = Job::new(picture, 1, is_impostor) else { return Ok(None) };
         let shadings = Shadings::new(picture, &job, [&shaders::IMPOSTOR_SHADE, &shaders::IMPOSTOR_SHADE_CUSTOM])?;
         Ok(Some(Self { job, shadings }))
     }

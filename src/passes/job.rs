@@ -174,6 +174,9 @@ impl Job {
         // Volume is tested against the scene one level above its own.
         let coarsest_level = (level_within(self.size_pixels.greatest) + 1 + thickness_bias).max(BASE_LEVEL) + 1;
         let typical = (self.radius_bits / f64::from(self.particles)).exp2();
+        // A stray giant must not coarsen the thickness of the rest.
+        let greatest_spacing = self.greatest_spacing.min(1024.0 * typical);
+        let total_spacing = self.total_spacing.min(greatest_spacing * f64::from(self.particles));
         let octaves = (self.drawn_radius.greatest / typical).max(typical / self.drawn_radius.least).log2();
         shaders::Job {
             focal: focal.extend(lens.mean_focal()).as_vec4().into(),
@@ -197,11 +200,11 @@ impl Job {
             chunk_count: residency.chunks(self.members[self.members.len() - 1]).end - first_chunk,
             finest_level: level_within(self.size_pixels.least).clamp(1, TOP_LEVEL - 1),
             coarsest_level: coarsest_level.min(TOP_LEVEL),
-            block_budget: size.element_product().next_power_of_two().clamp(1 << 21, 1 << 23),
+            block_budget: size.element_product().next_power_of_two().clamp(1 << 19, 1 << 23),
             typical_radius: typical as f32,
             radius_step: if octaves < 1e-4 { 0.0 } else { (octaves / f64::from(TYPICAL_CODE - 1)).min(0.5) as f32 },
             // No cell's sum passes 2^31, and no particle's share passes what `floor_int` can round.
-            thickness_unit: (self.total_spacing / 2f64.powi(31)).max(self.greatest_spacing / 2f64.powi(21)) as f32,
+            thickness_unit: (total_spacing / 2f64.powi(31)).max(greatest_spacing / 2f64.powi(21)) as f32,
             thickness_bias,
             q_per_depth: lens.depth_plane.z.recip() as f32,
             color_source_texel: picture.targets.texel(picture.targets.color_source),
@@ -241,25 +244,6 @@ impl Job {
             describe(actor, &mut table[index]);
         }
         plan.constants(Resource::Actors, &table);
-    }
-}
-
-impl Picture<'_> {
-    /// The distinct values that the looks of the view's actors give. Empty and unseen actors count too, so that what
-    /// they need is checked on the first frame.
-    pub(super) fn distinct<T: PartialEq>(&self, value: impl Fn(&LookDesc) -> Option<T>) -> Vec<T> {
-        let chosen = self.snapshot.actors.iter().filter(|actor| actor.desc.layers & self.view.layer_mask != 0);
-        let mut values = Vec::new();
-        for value in chosen.filter_map(|actor| value(&actor.look)) {
-            if !values.contains(&value) {
-                values.push(value);
-            }
-        }
-        values
-    }
-
-    pub(super) fn shows(&self, actor: &FrozenActor) -> bool {
-        actor.desc.layers & self.view.layer_mask != 0 && !actor.particles.centres.is_empty()
     }
 }
 

@@ -7,6 +7,7 @@ mod impostor;
 mod job;
 mod lens;
 mod lighting;
+mod picture;
 mod present;
 mod rain;
 mod residency;
@@ -19,17 +20,18 @@ use self::fluid::Fluid;
 use self::impostor::Impostors;
 use self::job::Job;
 use self::lens::Lens;
+use self::picture::Picture;
 use self::rain::Rain;
 pub(crate) use self::residency::Residency;
 use self::simple::SimpleFluid;
 use self::soft::Sprites;
 use self::targets::Targets;
 use self::visibility::Steps;
-use crate::error::{Result, ensure};
-use crate::plan::{ImageInfo, Plan, Slot, Source};
+use crate::error::Result;
+use crate::plan::{ImageInfo, Plan};
 use crate::scene::{LookDesc, Snapshot};
 use crate::shaders::{Counts, Node, Resource};
-use crate::{Camera, Frame, Lighting, Limits, Texture, ViewDesc};
+use crate::{Frame, Limits, ViewDesc};
 
 /// Shaders pack a cell's coordinates in 13 bits each.
 pub(crate) const MAX_IMAGE_SIZE: u32 = 16384;
@@ -40,31 +42,6 @@ pub(crate) fn max_pixels(largest_buffer: u64) -> u32 {
     (largest_buffer.min(1 << 30) as f64 / (2.0 * 0.36 * size_of::<Node>() as f64)) as u32
 }
 
-/// What all stages of one record call share.
-struct Picture<'a> {
-    snapshot: &'a Snapshot,
-    view: ViewDesc,
-    camera: Camera,
-    lighting: Lighting,
-    targets: Targets,
-    lens: Lens,
-}
-
-impl Picture<'_> {
-    /// Where a texture's pixels are, or none for no texture.
-    fn texture(&self, texture: Texture) -> Result<Option<Source>> {
-        let Some(pixels) = self.snapshot.textures.get(&texture) else { return Ok(None) };
-        let lent = self.targets.images.textures.iter().position(|(lent, _)| *lent == texture);
-        let source = pixels.clone().map(Source::Pixels).or(lent.map(|index| Source::Host(Slot::Texture(index))));
-        ensure!(
-            source.is_some(),
-            InvalidArgument,
-            "a look or lens has a lent texture that is not in textures; lend its image in every record call"
-        );
-        Ok(source)
-    }
-}
-
 enum Liquid {
     Full(Fluid),
     Simple(SimpleFluid),
@@ -73,6 +50,8 @@ enum Liquid {
 impl Liquid {
     /// The view's fluids of both kinds, farthest first.
     fn all(picture: &Picture) -> Result<Vec<Self>> {
+        let is_liquid = |look: &LookDesc| matches!(look, LookDesc::Fluid(_) | LookDesc::SimpleFluid(_));
+        picture.check_shading_textures(is_liquid)?;
         let (full, simple) = (fluid::jobs(picture)?, simple::jobs(picture)?);
         let mut all: Vec<_> = full.into_iter().map(Self::Full).chain(simple.into_iter().map(Self::Simple)).collect();
         let middle = |liquid: &Self| liquid.job().depth.least + liquid.job().depth.greatest;
@@ -100,11 +79,15 @@ pub(crate) fn plan<'a>(
     let targets = Targets::new(frame, limits)?;
     let lens = Lens::new(&camera, targets.viewport)?;
     lighting.check()?;
-    let picture = Picture { snapshot, view: *view, camera, lighting, targets, lens };
+    let mut picture = Picture { snapshot, view: *view, camera, lighting, targets, lens };
 
     let shadow = Job::new(&picture, 1, |look| stages.shadow && !matches!(look, LookDesc::Soft(_)));
     let opaque = if stages.opaque { Impostors::new(&picture)? } else { None };
     let fluids = if stages.transparent { Liquid::all(&picture)? } else { Vec::new() };
+    if fluids.len() > 1 {
+        // Each must refract those behind it, which a separate source does not hold.
+        picture.targets.prefer_color_target();
+    }
     let sprites = if stages.transparent { Sprites::new(&picture)? } else { None };
     let rain = if stages.screen { Rain::new(&picture)? } else { None };
 

@@ -45,7 +45,10 @@ impl Residency {
         let sprites = || snapshot.actors.iter().filter(|actor| is_soft(actor)).map(|actor| &actor.particles);
         let velocities = sprites().any(|packed| !packed.velocities.is_empty());
         let spins = sprites().any(|packed| !packed.spins.is_empty());
-        let capacity = (chunks, [shapes, colors, velocities, spins]);
+        // An optional buffer stays until the capacity changes, or an emitter that comes and goes would move everyone.
+        let (wanted, kept) = ([shapes, colors, velocities, spins], self.capacity.1.map(|has| has && chunks == held));
+        let capacity @ (_, [shapes, colors, velocities, spins]) =
+            (chunks, std::array::from_fn(|index| wanted[index] || kept[index]));
         if self.capacity != capacity {
             *self = Self { capacity, ..Self::default() };
         }

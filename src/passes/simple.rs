@@ -22,7 +22,8 @@ pub(super) struct SimpleFluid {
 
 /// One for each look that the view may see.
 pub(super) fn jobs(picture: &Picture) -> Result<Vec<SimpleFluid>> {
-    let looks = picture.distinct(|look| if let LookDesc::SimpleFluid(look) = look { Some(*look) } else { None });
+    let looks =
+        picture.distinct_fluids(|look| if let LookDesc::SimpleFluid(look) = look { Some(*look) } else { None })?;
     looks.iter().try_for_each(|look| picture.targets.check_blend(look.blend))?;
     let fluid = |look: SimpleFluidLook| {
         let job_at = |downsample| Job::new(picture, downsample, |other| *other == LookDesc::SimpleFluid(look));

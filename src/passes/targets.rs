@@ -75,6 +75,13 @@ impl Targets {
         Ok(Self { viewport, images, color_source, depth_source })
     }
 
+    /// Reads the scene's colour from the target, if that can be sampled.
+    pub fn prefer_color_target(&mut self) {
+        if self.images.color_target.is_some_and(|image| image.sampled) {
+            self.color_source = Some(Slot::ColorTarget);
+        }
+    }
+
     pub fn has(&self, slot: Slot) -> bool {
         self.images.get(slot).is_some()
     }

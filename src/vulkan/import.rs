@@ -127,7 +127,8 @@ impl Imports {
         }
     }
 
-    /// A barrier between all commands, which also orders Mizzle's own buffers from one record call to the next.
+    /// A barrier between all commands, which also orders Mizzle's own buffers from one record call to the next,
+    /// and makes statistics visible to the CPU.
     unsafe fn barrier(&self, link: &Link, commands: vk::CommandBuffer, layouts: impl Fn(&Import) -> (Layout, Layout)) {
         let (written, any) =
             (vk::AccessFlags::MEMORY_WRITE, vk::AccessFlags::MEMORY_READ | vk::AccessFlags::MEMORY_WRITE);
@@ -140,11 +141,20 @@ impl Imports {
             (old != new).then(|| barrier.old_layout(old).new_layout(new).src_access_mask(written).dst_access_mask(any))
         };
         let images: Vec<_> = self.imports.iter().filter_map(change).collect();
-        let memory = vk::MemoryBarrier::default().src_access_mask(written).dst_access_mask(any);
+        let memory =
+            vk::MemoryBarrier::default().src_access_mask(written).dst_access_mask(any | vk::AccessFlags::HOST_READ);
         let all = vk::PipelineStageFlags::ALL_COMMANDS;
         // SAFETY: the command buffer is recording, and the images are live.
         unsafe {
-            link.device.cmd_pipeline_barrier(commands, all, all, vk::DependencyFlags::empty(), &[memory], &[], &images)
+            link.device.cmd_pipeline_barrier(
+                commands,
+                all,
+                all | vk::PipelineStageFlags::HOST,
+                vk::DependencyFlags::empty(),
+                &[memory],
+                &[],
+                &images,
+            )
         };
     }
 }

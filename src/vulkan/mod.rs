@@ -108,7 +108,10 @@ impl VulkanRenderer {
                 // wgpu's idea of its resources is no longer true, and any of them may have failed to be made.
                 link.queue.abandon();
                 adopted.renderer.discard();
-                adopted.renderer.forget_pipelines();
+                // Memory may stay short for many frames, and compiling everything again in each would stall the game.
+                if !matches!(outcome, Ok(Err(Error::OutOfMemory(_)))) {
+                    adopted.renderer.forget_pipelines();
+                }
                 adopted.take_fault()?;
             }
             let drew = outcome.unwrap_or_else(|panic| resume_unwind(panic))?;

@@ -30,6 +30,7 @@ pub(super) unsafe extern "system" fn get_instance_proc_addr(
     let name = match unsafe { CStr::from_ptr(name) }.to_bytes() {
         b"vkGetDeviceProcAddr" => return erase!(get_device_proc_addr),
         b"vkGetPhysicalDeviceProperties" => return erase!(properties),
+        b"vkGetPhysicalDeviceMemoryProperties" => return erase!(memory_properties),
         b"vkEnumerateDeviceExtensionProperties" => return erase!(extensions),
         b"vkGetPhysicalDeviceFeatures" => return erase!(features),
         b"vkGetPhysicalDeviceFeatures2KHR" => return erase!(features2),
@@ -58,6 +59,29 @@ unsafe extern "system" fn properties(device: vk::PhysicalDevice, output: *mut vk
         let real = Link::current().instance.get_physical_device_properties(device);
         output.write(vk::PhysicalDeviceProperties { api_version: vk::API_VERSION_1_1, ..real });
     }
+}
+
+/// wgpu stages uploads in device memory that the CPU can map, if there is any. Without a resizable BAR that is one small
+/// heap, which the host needs too, so it is shown as not mappable.
+unsafe extern "system" fn memory_properties(
+    device: vk::PhysicalDevice,
+    output: *mut vk::PhysicalDeviceMemoryProperties,
+) {
+    use vk::MemoryPropertyFlags as Flags;
+    const SMALL_HEAP: u64 = 512 << 20;
+    // SAFETY: the link is current.
+    let mut memory = unsafe { Link::current().instance.get_physical_device_memory_properties(device) };
+    let mappable = Flags::HOST_VISIBLE | Flags::HOST_COHERENT;
+    let is_local = |kind: &vk::MemoryType| kind.property_flags.contains(Flags::DEVICE_LOCAL);
+    if memory.memory_types_as_slice().iter().any(|kind| !is_local(kind) && kind.property_flags.contains(mappable)) {
+        for kind in memory.memory_types.iter_mut().filter(|kind| is_local(kind)) {
+            if memory.memory_heaps[kind.heap_index as usize].size <= SMALL_HEAP {
+                kind.property_flags &= !mappable;
+            }
+        }
+    }
+    // SAFETY: the output is writable.
+    unsafe { output.write(memory) };
 }
 
 /// Shows only the extension that identifies the driver, which needs no enabling and which wgpu's workarounds rely on.

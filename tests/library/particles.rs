@@ -80,7 +80,7 @@ fn an_active_list_draws_only_its_particles() {
         let stats = host.stats(host.view());
         assert_eq!((stats.particles, stats.skipped), (100, 0));
         shot.assert_same(&draw(&Columns::new(chosen.clone()).arrays()), "an active list");
-        assert!(draw(&ParticleArrays { active_count: 0, ..listed }).covered().is_empty());
+        assert!(draw(&ParticleArrays { active: std::ptr::null(), active_count: 0, ..listed }).covered().is_empty());
         assert!(draw(&defaults(mizzle_particles_init)).covered().is_empty());
     });
 }

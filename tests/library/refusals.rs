@@ -175,6 +175,7 @@ const BAD_PUSHES: &[(&str, Edit<ParticleArrays>)] = &[
     ("axes", |p| (p.count, p.axes[1]) = (1, p.positions)),
     ("principal_radii", |p| (p.count, p.orientations) = (1, p.positions)),
     ("particles.active", |p| p.active_count = 1),
+    ("active_count", |p| p.active = [0].as_ptr()),
     ("particles.active", |p| (p.active, p.active_count) = ([0, 2].as_ptr(), 2)),
 ];
 

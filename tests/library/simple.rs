@@ -160,3 +160,29 @@ fn a_bad_setting_is_named_and_changes_nothing() {
         host.shoot(flat()).assert_same(&before, "after the refusals");
     });
 }
+
+#[test]
+fn water_before_it_refracts_it_from_a_separate_source_too() {
+    on_both(|host| {
+        host.add(SimpleFluidLook { tint: [1.0, 0.0, 0.0], opacity: 1.0, ..simple() }, &sheet(), RADIUS);
+        host.add(water(), &block(dvec3(0.0, 0.0, -2.0), dvec3(0.8, 0.8, 0.1), 0.0), RADIUS);
+        let canvas = Canvas::new(host, flat());
+        let source = Image::new(host.gpu, canvas.color.spec);
+        source.write(|_| Vec4::ZERO);
+        assert!(canvas.shoot(|desc| desc.color_source = source.describe()).color.centre().x > 0.5);
+    });
+}
+
+#[test]
+fn too_many_distinct_looks_are_refused() {
+    on_both(|host| {
+        for index in 0..17 {
+            host.add(SimpleFluidLook { opacity: index as f32 / 17.0, ..simple() }, &[], RADIUS);
+        }
+        host.commit();
+        host.next_frame();
+        let canvas = Canvas::new(host, flat());
+        host.gpu
+            .run(|commands| refused(host.record(commands, &canvas.desc()), Status::LimitExceeded, "16 fluid looks"));
+    });
+}

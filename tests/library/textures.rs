@@ -60,10 +60,13 @@ fn pixels_keep_their_place_and_encoding_and_get_mips() {
 fn a_texture_survives_a_dropped_command_buffer() {
     on_both(|host| {
         ok(show(host, screen(host), create(host, &describe(&[0, 255, 0, 255], [1, 1], PixelKind::Color)), 0.0));
-        let before = host.shoot(lens());
+        host.commit();
+        host.next_frame();
+        let (canvas, commands) = (Canvas::new(host, lens()), host.gpu.begin());
+        ok(host.record(commands, &canvas.desc()));
+        host.gpu.abandon(commands);
         ok(mizzle_discard(host.context));
-        host.shoot(lens()).assert_same(&before, "after the discard");
-        assert_eq!(before.color.centre(), GREEN);
+        assert_eq!(canvas.shoot(|_| ()).color.centre(), GREEN);
     });
 }
 

@@ -53,7 +53,7 @@ pub(in crate::passes) struct Fluid {
 /// The view's fluid jobs.
 pub(in crate::passes) fn jobs(picture: &Picture) -> Result<Vec<Fluid>> {
     let mut fluids = Vec::new();
-    for shared in picture.distinct(Shared::of) {
+    for shared in picture.distinct_fluids(Shared::of)? {
         picture.targets.check_blend(shared.blend)?;
         if let Some(job) = job(picture, shared) {
             let shadings = Shadings::new(picture, &job, [&shaders::FLUID_SHADE, &shaders::FLUID_SHADE_CUSTOM])?;

@@ -1,6 +1,7 @@
 //! Links the shaders and declares them to Rust, so that each constant, block and binding is written once, in WGSL.
 //!
-//! Every file in `shaders/` with an entry point becomes one self-contained module. `src/shaders.rs` includes the result.
+//! Every file in `shaders/` with an entry point becomes one self-contained module. `src/shaders.rs` includes the
+//! result.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
@@ -173,7 +174,8 @@ impl Declarations {
         }
         self.resources.insert(resource.clone());
         Some(format!(
-            "Binding {{ number: {number}, resource: Resource::{resource}, access: Access::{kind}, least_size: {least_size} }},"
+            "Binding {{ number: {number}, resource: Resource::{resource}, access: Access::{kind}, \
+             least_size: {least_size} }},"
         ))
     }
 

@@ -1,6 +1,6 @@
 // The raster's tiles. Only those that hold a surface are smoothed, shaded and drawn.
 
-import package::common::job::{job, pixel_index};
+import package::common::job::job;
 import package::common::queue::Batch;
 
 const TILE_LEVEL: u32 = 4u;
@@ -38,5 +38,5 @@ fn first_shaded(pixel: vec2i) -> vec2i {
 fn quad_indices(last: vec2i) -> vec4u {
     let low = clamp(last - 1, vec2i(0), job.size - 1);
     let high = min(last, job.size - 1);
-    return vec4u(pixel_index(low), pixel_index(vec2i(high.x, low.y)), pixel_index(vec2i(low.x, high.y)), pixel_index(high));
+    return vec4u(vec4i(low.yy, high.yy) * job.size.x + vec4i(low.x, high.x, low.x, high.x));
 }

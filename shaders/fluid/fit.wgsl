@@ -268,6 +268,7 @@ fn main(
     let slope = pack2x16float(clamp(plane.xy, vec2f(-50.0), vec2f(50.0)));
     nodes[slot] = Node(own.q + plane.z / site.per_q, slope, pack_edge(edge, samples[slot | 1u].y != 0u));
     if COLORED {
-        node_colors[slot] = pack_color((sums.color + 1e-9 * unpack_color(sample_colors[slot])) / (sums.color_weight + 1e-9));
+        let color = sums.color + 1e-9 * unpack_color(sample_colors[slot]);
+        node_colors[slot] = pack_color(color / (sums.color_weight + 1e-9));
     }
 }

@@ -13,7 +13,8 @@ struct Spot {
 
 // Where a pixel's own particle is: z, and the slope in x and y.
 fn with_own_shape(smoothed: Spot, own: vec3f) -> Spot {
-    return Spot(vec4f(mix(smoothed.geometry.xyz, own, smoothed.edge.x), smoothed.geometry.w), smoothed.edge, smoothed.color);
+    let shape = mix(smoothed.geometry.xyz, own, smoothed.edge.x);
+    return Spot(vec4f(shape, smoothed.geometry.w), smoothed.edge, smoothed.color);
 }
 
 // The bits of a spot that the scene hides.
@@ -22,7 +23,8 @@ const HIDDEN: vec4u = vec4u(0u);
 fn pack_spot(spot: Spot, unit: f32) -> vec4u {
     let lengths = vec2f(min(spot.geometry.w / unit, 65000.0), spot.edge.w);
     let slope = clamp(spot.geometry.yz, vec2f(-100.0), vec2f(100.0));
-    return vec4u(bitcast<u32>(spot.geometry.x), pack2x16float(slope), pack2x16float(lengths), pack4x8unorm(vec4f(spot.edge.xyz, 1.0)));
+    let edge = pack4x8unorm(vec4f(spot.edge.xyz, 1.0));
+    return vec4u(bitcast<u32>(spot.geometry.x), pack2x16float(slope), pack2x16float(lengths), edge);
 }
 
 fn unpack_spot(bits: vec4u, unit: f32) -> Spot {

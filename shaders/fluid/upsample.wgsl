@@ -78,14 +78,16 @@ fn load_quad(last: vec2i) -> Quad {
     let shown = select(vec4u(0u), key, present);
     let nearest = max(max(shown.x, shown.y), max(shown.z, shown.w));
     let farthest = max(max(quad.z.x, quad.z.y), max(quad.z.z, quad.z.w));
-    let front = select(select(index.w, index.z, shown.z == nearest), select(index.y, index.x, shown.x == nearest), max(shown.x, shown.y) == nearest);
+    let row = select(vec4u(index.zw, shown.zw), vec4u(index.xy, shown.xy), max(shown.x, shown.y) == nearest);
+    let front = select(row.y, row.x, row.z == nearest);
     quad.front = front;
     quad.radius = size_radius(key_size(nearest));
     quad.gap = 1.2 * quad.radius + 1.5 * (abs(rows[1]) + abs(rows[2])) / pixels_per_unit(farthest);
     quad.solid = true;
     if !all(present) {
         // Culling may have emptied what the scene hides, so the scene says whether that is background.
-        let scene = vec4f(scene_farthest[index.x], scene_farthest[index.y], scene_farthest[index.z], scene_farthest[index.w]);
+        let top = vec2f(scene_farthest[index.x], scene_farthest[index.y]);
+        let scene = vec4f(top, scene_farthest[index.z], scene_farthest[index.w]);
         quad.solid = all(present | (scene < vec4f(farthest)));
     }
     let spread = (farthest - quad.z) * quad.present;
@@ -114,7 +116,8 @@ fn cast_at(nearest: Cast, particle: Particle, position: vec2f, layer: vec2f) -> 
     let ray = ray_at(particle, to_unit, position);
     let hit = intersect(ray);
     let z = particle.centre.z + hit.front * particle.drawn_radius;
-    let wins = hit.found && layer.x > 0.0 && z < nearest.z && particle.centre.z + hit.back * particle.drawn_radius >= job.near.x;
+    let back = particle.centre.z + hit.back * particle.drawn_radius;
+    let wins = hit.found && layer.x > 0.0 && z < nearest.z && back >= job.near.x;
     let normal = (ray.origin + hit.front * ray.direction) * to_unit;
     return Cast(select(nearest.z, z, wins), select(nearest.normal, normal, wins), select(nearest.layer, layer, wins));
 }
@@ -139,7 +142,8 @@ fn spot_in(quad: Quad, position: vec2f, within: vec2f) -> Spot {
     if quad.casts && nearest.z < INFINITY {
         let facing = max(-dot(nearest.normal, view_ray(position)), 0.02 * length(nearest.normal));
         let near = near_z(position);
-        spot = with_own_shape(spot, select(vec3f(nearest.z, nearest.normal.xy / facing), vec3f(near, 0.0, 0.0), nearest.z < near));
+        let own = vec3f(nearest.z, nearest.normal.xy / facing);
+        spot = with_own_shape(spot, select(own, vec3f(near, 0.0, 0.0), nearest.z < near));
     }
     return spot;
 }

@@ -45,7 +45,8 @@ fn sample_picture(position: vec2f) -> vec4f {
 
 // Four random bytes for a square of a lattice.
 fn glass_hash(square: vec2i, salt: u32) -> u32 {
-    var bits = bitcast<u32>(square.x) * 0x9e3779b1u + bitcast<u32>(square.y) * 0x85ebca77u + rain.seed * 0xc2b2ae3du + salt;
+    var bits = bitcast<u32>(square.x) * 0x9e3779b1u + bitcast<u32>(square.y) * 0x85ebca77u
+        + rain.seed * 0xc2b2ae3du + salt;
     bits = (bits ^ (bits >> 16u)) * 0x7feb352du;
     bits = (bits ^ (bits >> 15u)) * 0x846ca68bu;
     return bits ^ (bits >> 16u);

@@ -50,6 +50,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     // The middle of the picture, where the player looks, mists last.
     let point = to_glass(centre * haze_step());
-    let spread = 0.3 + 0.35 * smoothstep(0.1, 0.8, length(point)) + 0.25 * patches(3.0 * point) + 0.1 * patches(8.0 * point);
+    let spread = 0.3 + 0.35 * smoothstep(0.1, 0.8, length(point))
+        + 0.25 * patches(3.0 * point) + 0.1 * patches(8.0 * point);
     textureStore(rain_haze, id.xy, vec4f(0.25 * sum, rain.mist * spread * (1.0 - wiped(point))));
 }

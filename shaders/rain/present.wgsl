@@ -1,5 +1,6 @@
 // Draws the shaded rain into one of the host's images.
 
+import package::common::quads::quad_corner;
 import package::common::convert::floor_int;
 import package::rain::glass::rain;
 import package::rain::wet::{wet_bit, wet_word};
@@ -17,7 +18,7 @@ struct RainRun {
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
     let run = rain_runs[index / 6u];
-    let far = ((vec2u(0x32u, 0x2cu) >> vec2u(index % 6u)) & vec2u(1u)) != vec2u(0u);
+    let far = quad_corner(index) != vec2u(0u);
     let corner = (select(vec2u(run.first), vec2u(run.end), far) >> vec2u(0u, 16u)) & vec2u(0xffffu);
     let clip = vec2f(min(vec2i(corner), rain.viewport_size)) / vec2f(rain.viewport_size) * 2.0 - 1.0;
     return vec4f(clip.x, -clip.y, 0.0, 1.0);

@@ -147,7 +147,8 @@ fn water_at(cell: u32, x: vec4f, y: vec4f) -> Water {
     let mean = 1.0 / weight;
     // For a lone drop, this is the distance from its centre in radii.
     let out = RAIN_REACH * sqrt(max(1.0 - sqrt(field), vec4f(0.0)));
-    var inside = (1.0 - out) * max(radius * mean * rain.pixels.x, vec4f(0.501 / (RAIN_REACH - 1.0) * f32(rain.downsample)));
+    var inside = (1.0 - out)
+        * max(radius * mean * rain.pixels.x, vec4f(0.501 / (RAIN_REACH - 1.0) * f32(rain.downsample)));
     // Where drops join, their mean normal is too flat at the outline.
     let slope = sqrt(sum.right * sum.right + sum.up * sum.up) * mean;
     var steepen = 1.0 + max(out - slope, vec4f(0.0)) * out / (slope + 0.2);

@@ -30,8 +30,12 @@ fn load_row(first: u32) -> vec4f {
 }
 
 fn row_color(first: u32, weights: vec4f) -> vec4f {
-    let left = weights.x * unpack_color(density_colors[first]) + weights.y * unpack_color(density_colors[first + 1u]);
-    return left + weights.z * unpack_color(density_colors[first + 2u]) + weights.w * unpack_color(density_colors[first + 3u]);
+    return mat4x4f(
+        unpack_color(density_colors[first]),
+        unpack_color(density_colors[first + 1u]),
+        unpack_color(density_colors[first + 2u]),
+        unpack_color(density_colors[first + 3u]),
+    ) * weights;
 }
 
 @compute @workgroup_size(8, 8)
@@ -49,7 +53,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let position = (vec2f(pixel) + 0.5) * grid.per_pixel - 0.5;
         let first = cell_index(grid, floor_int(position) - 1) + u32(grid.pitch) * vec4u(0u, 1u, 2u, 3u);
         // Each key stands for its neighbours too, so these four cover all that is summed.
-        let nearest = max(max(density[first.x].y, density[first.x + 3u].y), max(density[first.w].y, density[first.w + 3u].y));
+        let above = max(density[first.x].y, density[first.x + 3u].y);
+        let nearest = max(above, max(density[first.w].y, density[first.w + 3u].y));
         if nearest == 0u {
             continue;
         }

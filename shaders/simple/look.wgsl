@@ -1,4 +1,4 @@
-// The simple fluid's settings. Density is the particles' drawn discs, blurred and summed: the number that cover a pixel.
+// The simple fluid's settings. Density is the particles' drawn discs, blurred and summed: how many cover a pixel.
 
 struct SimpleBlock {
     // The colour of every particle, unless they differ.

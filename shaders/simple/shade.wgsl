@@ -48,7 +48,8 @@ fn shade(pixel: vec2i, value: vec3f, color: vec4f, z: f32, radius: f32, in_the_c
         let shift = -slope * (simple.refraction * radius);
         if dot(shift, shift) > 1e-4 {
             let position = to_raster(pixel);
-            behind = refracted_scene(pixel, Window(position, flip_depth(z), vec2f(0.0)), view_point(position + shift, z));
+            let window = Window(position, flip_depth(z), vec2f(0.0));
+            behind = refracted_scene(pixel, window, view_point(position + shift, z));
         } else {
             behind = scene_color(pixel);
         }

@@ -11,9 +11,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let below = grid_at(argument - 1u);
     let cell = vec2i(id.xy);
     if in_grid(grid, cell) {
-        let child = 2 * cell;
-        let top = min(occlusion[cell_index(below, child)], occlusion[nearest_cell(below, child + vec2i(1, 0))]);
-        let bottom = min(occlusion[nearest_cell(below, child + vec2i(0, 1))], occlusion[nearest_cell(below, child + 1)]);
+        let left = 2 * cell;
+        let right = left + vec2i(1, 0);
+        let top = min(occlusion[cell_index(below, left)], occlusion[nearest_cell(below, right)]);
+        let bottom = min(occlusion[nearest_cell(below, left + vec2i(0, 1))], occlusion[nearest_cell(below, left + 1)]);
         occlusion[cell_index(grid, cell)] = min(top, bottom);
     }
 }

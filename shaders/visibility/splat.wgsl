@@ -66,7 +66,8 @@ fn main(
     if any(low >= high) {
         return;
     }
-    if (argument & TEST_PARTS) != 0u && size_class > TEAM_BITS && !may_show(low, high, key_bound(footprint.nearest), 3.0) {
+    let tested = (argument & TEST_PARTS) != 0u && size_class > TEAM_BITS;
+    if tested && !may_show(low, high, key_bound(footprint.nearest), 3.0) {
         return;
     }
     if (argument & NAME_WINNERS) == 0u {

@@ -115,7 +115,8 @@ impl ParticleArrays {
                 }
                 _ => {
                     return Err(invalid(
-                        "particles has partial or mixed anisotropy; give all three axes, or both orientations and principal_radii",
+                        "particles has partial or mixed anisotropy; give all three axes, or both \
+                         orientations and principal_radii",
                     ));
                 }
             };

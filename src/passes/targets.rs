@@ -123,8 +123,8 @@ impl Targets {
         ensure!(
             blend != Blend::Refract || self.color_source.is_some() || !self.has(Slot::ColorTarget),
             Unsupported,
-            "a refracting fluid must read the scene's colour; give a color_source, or a color_target with {SAMPLED_USAGE}, \
-             or choose another blend"
+            "a refracting fluid must read the scene's colour; give a color_source, or a color_target with \
+             {SAMPLED_USAGE}, or choose another blend"
         );
         Ok(())
     }

@@ -81,7 +81,8 @@ impl Function {
                 && !declared.any(|span| self.holds(span))
                 && !switches.any(|span| self.holds(span)),
             InvalidArgument,
-            "shading.source declares a binding, an override or an entry point; read parameter() and sample_texture() instead"
+            "shading.source declares a binding, an override or an entry point; read parameter() and \
+             sample_texture() instead"
         );
         ensure!(
             !names.any(|name| name.as_ref().is_some_and(named_by_host)),

@@ -144,7 +144,8 @@ impl VulkanRenderer {
         ensure!(
             finished < frame,
             InvalidArgument,
-            "frame is {frame}, but finished_frame has reached {finished}; number frames from 1, and report one as finished only after its fence"
+            "frame is {frame}, but finished_frame has reached {finished}; number frames from 1, and report one as \
+             finished only after its fence"
         );
         ensure!(
             frame >= self.frame,

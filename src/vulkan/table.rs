@@ -61,8 +61,8 @@ unsafe extern "system" fn properties(device: vk::PhysicalDevice, output: *mut vk
     }
 }
 
-/// wgpu stages uploads in device memory that the CPU can map, if there is any. Without a resizable BAR that is one small
-/// heap, which the host needs too, so it is shown as not mappable.
+/// wgpu stages uploads in device memory that the CPU can map, if there is any. Without a resizable BAR that is one
+/// small heap, which the host needs too, so it is shown as not mappable.
 unsafe extern "system" fn memory_properties(
     device: vk::PhysicalDevice,
     output: *mut vk::PhysicalDeviceMemoryProperties,

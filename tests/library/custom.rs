@@ -38,7 +38,8 @@ fn the_function_gets_the_surface() {
     // One field for each value of the first parameter, moved so that none is negative.
     let source = "fn shade(s: Surface) -> vec4f {
         let fields = array(s.position + 4.0, s.normal + 1.0, s.to_eye + 1.0, vec3f(s.depth, s.uv), vec3f(s.thickness),
-            s.color.rgb, s.behind.rgb, scene_at(s.uv).rgb, s.lit.rgb, light_color() + light_direction() * pre_exposure());
+            s.color.rgb, s.behind.rgb, scene_at(s.uv).rgb, s.lit.rgb,
+            light_color() + light_direction() * pre_exposure());
         return vec4f(fields[u32(parameter(0).x)], 1.0);
     }";
     on_both(|host| {
@@ -113,7 +114,8 @@ fn each_look_keeps_its_own_function_and_parameters() {
 
 #[test]
 fn the_hosts_names_do_not_clash_with_mizzles() {
-    let source = "\u{feff}// Saved on Windows.\r\nstruct Job { light: f32 }\r\nconst job = 0.5;\r\nvar<private> keys = 0.25;\r\n\
+    let source = "\u{feff}// Saved on Windows.\r\nstruct Job { light: f32 }\r\nconst job = 0.5;\r\n\
+        var<private> keys = 0.25;\r\n\
         fn fresnel(x: f32) -> f32 { return x; }\r\nfn unused() -> vec3f { return sky_at(vec3f(1.0), 0.0); }\r\n\
         fn shade(s: Surface) -> vec4f { return vec4f(fresnel(Job(job).light), keys, 0.0, 1.0); } // no newline";
     on_both(|host| {

@@ -52,7 +52,8 @@ impl Rain {
                 ensure!(
                     targets.color_source.is_some(),
                     Unsupported,
-                    "view.lens needs the picture, but color_target lacks {SAMPLED_USAGE}; add it, or give a color_source"
+                    "view.lens needs the picture, but color_target lacks {SAMPLED_USAGE}; add it, or give a \
+                     color_source"
                 );
                 targets.color_source
             }

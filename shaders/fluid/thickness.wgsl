@@ -8,7 +8,7 @@ import package::common::job::job;
 import package::common::tiles::TILE;
 
 @group(0) @binding(18) var<storage> touched: array<u32>;
-@group(0) @binding(20) var<storage> volume: array<u32>;
+@group(0) @binding(20) var<storage> volume: array<vec4u>;
 @group(0) @binding(21) var<storage> pigment: array<u32>;
 @group(0) @binding(22) var thickness: texture_storage_2d<rgba16float, write>;
 
@@ -24,16 +24,18 @@ fn is_needed(centre: vec2f, cell: f32) -> bool {
         || is_touched(high.x, high.y);
 }
 
-fn load(cell: u32) -> vec4f {
-    var value = vec4f(0.0, 0.0, 0.0, f32(volume[cell]));
+// `above` is how far before the cell the row above it lies, or 0 if there is none.
+fn load(cell: u32, above: u32) -> vec4f {
+    let from_above = select(0u, volume[cell - above].z + volume[cell - above - 1u].w, above != 0u);
+    var value = vec4f(0.0, 0.0, 0.0, f32(volume[cell].x + volume[cell - 1u].y + from_above));
     if PIGMENT {
         value = vec4f(vec3f(vec3u(pigment[3u * cell], pigment[3u * cell + 1u], pigment[3u * cell + 2u])), value.a);
     }
     return value;
 }
 
-fn load_row(first: u32, weights: vec4f) -> vec4f {
-    return mat4x4f(load(first), load(first + 1u), load(first + 2u), load(first + 3u)) * weights;
+fn load_row(at: u32, above: u32, weights: vec4f) -> vec4f {
+    return mat4x4f(load(at, above), load(at + 1u, above), load(at + 2u, above), load(at + 3u, above)) * weights;
 }
 
 @compute @workgroup_size(8, 8)
@@ -51,10 +53,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let first = cell_index(grid, floor_int(position) - 1);
         let row = u32(grid.pitch);
         sum += mat4x4f(
-            load_row(first, across),
-            load_row(first + row, across),
-            load_row(first + 2u * row, across),
-            load_row(first + 3u * row, across),
+            load_row(first, select(row, 0u, position.y < 0.0), across),
+            load_row(first + row, row, across),
+            load_row(first + 2u * row, row, across),
+            load_row(first + 3u * row, row, across),
         ) * spline(fract(position.y));
     }
     let color = exp(-DARKEST_ABSORBANCE * sum.rgb / max(sum.a, 1.0));

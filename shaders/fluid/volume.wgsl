@@ -12,7 +12,8 @@ import package::common::particles::{Particle, particle_color};
 override PIGMENT: bool;
 const DARKEST_ABSORBANCE: f32 = 8.0;
 
-@group(0) @binding(20) var<storage, read_write> volume: array<atomic<u32>>;
+// The shares of a cell and of those right of it, below it and below right, so that a particle writes one cache line.
+@group(0) @binding(20) var<storage, read_write> volume: array<array<atomic<u32>, 4>>;
 @group(0) @binding(21) var<storage, read_write> pigment: array<atomic<u32>>;
 
 fn volume_level(level: u32) -> u32 {
@@ -51,10 +52,10 @@ fn deposit(particle: Particle, actor: u32, index: u32) {
     // Dithered rounding keeps the sum right where a particle is less than a count.
     let dither = f32(i32((index * 0x9e3779b9u) >> 8u)) / 16777216.0;
     let counts = round_down(amounts + dither);
-    atomicAdd(&volume[cells.x], counts.x);
-    atomicAdd(&volume[cells.y], counts.y);
-    atomicAdd(&volume[cells.z], counts.z);
-    atomicAdd(&volume[cells.w], counts.w);
+    atomicAdd(&volume[cells.x][0], counts.x);
+    atomicAdd(&volume[cells.x][1], counts.y);
+    atomicAdd(&volume[cells.x][2], counts.z);
+    atomicAdd(&volume[cells.x][3], counts.w);
 
     if PIGMENT {
         let absorbance = saturate(-log(max(particle_color(actor, index).rgb, vec3f(1e-6))) / DARKEST_ABSORBANCE);

@@ -38,7 +38,8 @@ fn c(bench: &Bench, scene: &Scene) -> Result<Measurement> {
 }
 
 fn unculled(bench: &Bench, scene: &Scene) -> Result<Measurement> {
-    library::measure(bench, scene, FluidLook::default(), ViewDesc { culling: false, ..ViewDesc::default() })
+    let look = FluidLook { surface_downsample: 1, ..FluidLook::default() };
+    library::measure(bench, scene, look, ViewDesc { culling: false, ..ViewDesc::default() })
 }
 
 /// A slow splat in the classic pipeline would flatter Mizzle.

@@ -68,7 +68,7 @@ impl Fluid {
         (job.blend, job.refraction_downsample) = (shared.blend as u32, shared.refraction_downsample as i32);
 
         let cells = self.job.pyramid.cells(job.levels());
-        plan.cleared::<u32>(Resource::Volume, cells.clone());
+        plan.cleared::<[u32; 4]>(Resource::Volume, cells.clone());
         if switches.has(Switches::PIGMENT) {
             plan.cleared::<[u32; 3]>(Resource::Pigment, cells);
         }

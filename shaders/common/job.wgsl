@@ -42,6 +42,7 @@ struct Job {
     only_actor: u32,
     first_chunk: u32,
     chunk_count: u32,
+    particle_count: u32,
     // The levels that the particles' sizes call for.
     finest_level: u32,
     coarsest_level: u32,

@@ -9,7 +9,6 @@ import package::soft::view::{SoftState, soft_view};
 // The argument is the digit's shift, and these.
 const SOFT_SHIFT_MASK: u32 = 31u;
 const SOFT_FROM_SECOND_HALF: u32 = 32u;
-const SOFT_LAST_DIGIT: u32 = 64u;
 // The keys are list entries, not sprites.
 const SOFT_OF_ENTRIES: u32 = 128u;
 // The rows are those of list.wgsl, not digits.
@@ -23,6 +22,18 @@ const SOFT_SORT_SCRATCH: u32 = 3u * SOFT_DIGITS + SOFT_LANES;
 
 fn key_count() -> u32 {
     return select(soft_view.sprite_count, soft_state.entries, (argument & SOFT_OF_ENTRIES) != 0u);
+}
+
+// A workgroup for each block. The first pass's keys are counted as they are written. Counting in `scatter` too would
+// make all workgroups contend for the same few words.
+@compute @workgroup_size(SOFT_LANES)
+fn count_digits(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let count = key_count();
+    let start = u32((argument & SOFT_FROM_SECOND_HALF) != 0u) * soft_view.capacity;
+    let end = min((group.x + 1u) * SOFT_SORT_BLOCK, count);
+    for (var place = group.x * SOFT_SORT_BLOCK + lane; place < end; place += SOFT_LANES) {
+        tally_key(place, count, soft_keys[start + place], argument & SOFT_SHIFT_MASK);
+    }
 }
 
 // A workgroup for each row.
@@ -95,9 +106,6 @@ fn scatter(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
         }
         if live {
             put(1u - half, place, key, value);
-            if (argument & SOFT_LAST_DIGIT) == 0u {
-                tally_key(place, count, key, shift + SOFT_DIGIT_BITS);
-            }
         }
     }
 }

@@ -1,7 +1,6 @@
 // Rows of counts, one for each block of some work, that sort.wgsl scans into the place where each block writes.
 //
-// The buffer holds each row's total, then the counts, then their scan. Scanning leaves the counts zero, and whatever
-// writes a key counts it for the next pass, so a pass of the sort is two dispatches.
+// The buffer holds each row's total, then the counts, then their scan. Scanning leaves the counts zero.
 
 import package::soft::view::soft_view;
 

@@ -10,6 +10,8 @@ const NEXT_BATCH: u32 = 0u;
 const WHOLE_QUEUE: u32 = 1u;
 // No splat follows.
 const NO_BATCH: u32 = 2u;
+// No splat follows, and the job has drawn all its particles without a queue.
+const NO_QUEUE: u32 = 3u;
 
 struct Indirect {
     splat: vec4u,
@@ -39,7 +41,9 @@ fn fold(groups: u32) -> vec4u {
 
 @compute @workgroup_size(1)
 fn main() {
-    if argument != NO_BATCH {
+    if argument == NO_QUEUE {
+        counts.drawn += job.particle_count;
+    } else if argument != NO_BATCH {
         var groups = 0u;
         var budget = job.block_budget;
         for (var size_class = 0u; size_class < CLASSES; size_class++) {

@@ -198,6 +198,7 @@ impl Job {
             only_actor: self.members[0] as u32,
             first_chunk,
             chunk_count: residency.chunks(self.members[self.members.len() - 1]).end - first_chunk,
+            particle_count: self.particles,
             finest_level: level_within(self.size_pixels.least).clamp(1, TOP_LEVEL - 1),
             coarsest_level: coarsest_level.min(TOP_LEVEL),
             block_budget: size.element_product().next_power_of_two().clamp(1 << 19, 1 << 23),

@@ -61,7 +61,7 @@ impl SimpleFluid {
         steps.run(&shaders::SIMPLE_BLUR, 0, pyramid.over_levels(levels));
         steps.plan.pass("field");
         steps.run(&shaders::SIMPLE_FIELD, 0, pyramid.over_level(0));
-        steps.list_tiles(shaders::NO_BATCH);
+        steps.list_tiles(shaders::NO_QUEUE);
 
         steps.mark_unhidden(&picture.targets, self.look.blend);
         behind(&mut steps);

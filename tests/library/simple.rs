@@ -43,6 +43,7 @@ fn near_particles_merge_and_a_high_threshold_removes_lone_ones() {
         let pair = |gap: f32| [[-gap / 2.0, 0.0, -3.0], [gap / 2.0, 0.0, -3.0]];
         let body = host.add(simple(), &pair(0.32), 0.1);
         assert!(host.shoot(flat()).depth.centre() > 0.0, "drops that nearly touch have no bridge");
+        assert_eq!(host.stats(host.view()).drawn, 2);
         ok(host.push(body, &arrays(&pair(0.6), 0.1)));
         assert_eq!(host.shoot(flat()).depth.centre(), 0.0, "distant drops are joined");
         host.restyle(body, SimpleFluidLook { threshold: 8.0, ..simple() });

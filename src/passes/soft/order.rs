@@ -44,11 +44,12 @@ impl Keys {
     fn sort(self, plan: &mut Plan) -> u32 {
         let passes = (self.greatest | 1).ilog2() / SOFT_DIGIT_BITS + 1;
         for pass in 0..passes {
-            let argument = self.flags
-                | (pass * SOFT_DIGIT_BITS)
-                | (shaders::SOFT_FROM_SECOND_HALF * ((self.half + pass) % 2))
-                | (shaders::SOFT_LAST_DIGIT * u32::from(pass + 1 == passes));
+            let argument =
+                self.flags | (pass * SOFT_DIGIT_BITS) | (shaders::SOFT_FROM_SECOND_HALF * ((self.half + pass) % 2));
             let blocks = Groups::Direct([self.count.div_ceil(SOFT_SORT_BLOCK), 1]);
+            if pass > 0 {
+                plan.dispatch(&shaders::SOFT_SORT_COUNT_DIGITS, Switches::default(), argument, blocks);
+            }
             plan.dispatch(&shaders::SOFT_SORT_SCAN, Switches::default(), argument, Groups::Direct([SOFT_DIGITS, 1]));
             plan.dispatch(&shaders::SOFT_SORT_SCATTER, Switches::default(), argument, blocks);
         }

@@ -14,20 +14,20 @@ fn sheet(distance: f64) -> Vec<[f32; 3]> {
 
 /// The picture for each way that a fluid can read the scene's colour and write the target.
 fn each_way(host: &Host, scenery: impl Fn(Ray) -> Scenery + Copy, judge: impl Fn(&Picture<Vec4>, &str)) {
-    for storage in [false, true] {
+    for (storage, sampled) in [(false, true), (true, true), (false, false)] {
         let mut canvas = Canvas::new(host, lens()).scene(scenery);
-        canvas.color = Image::new(host.gpu, Spec { storage, ..canvas.color.spec });
+        canvas.color = Image::new(host.gpu, Spec { storage, sampled, ..canvas.color.spec });
         let (blank, source) =
             (canvas.blank().color, Image::new(host.gpu, Spec::new(Format::R16G16B16A16_SFLOAT, [80, 60])));
         source.write(|[x, y]| blank[[x.min(64), y.min(48)]]);
-        for separate in [false, true] {
+        for separate in [false, true].into_iter().filter(|&separate| separate || sampled) {
             let shot = canvas.shoot(|desc| {
                 let none = HostImage::default();
                 (desc.depth_output, desc.normal_output, desc.thickness_output) = (none, none, none);
                 desc.color_source = if separate { source.describe() } else { none };
                 desc.lighting = darkness();
             });
-            judge(&shot.color, &format!("storage {storage}, separate source {separate}"));
+            judge(&shot.color, &format!("storage {storage}, separate source {separate}, sampled target {sampled}"));
         }
     }
 }
@@ -88,8 +88,8 @@ fn sprites_are_parted_by_every_fluid() {
             host,
             |_| Some((9.0, BLACK)),
             |picture, way| {
-                // A separate source never holds the farther fluid.
-                let blue = if way.ends_with("true") { 0.0625 } else { 0.03125 };
+                // Only the target holds the farther fluid.
+                let blue = if way.ends_with("sampled target true") { 0.03125 } else { 0.0625 };
                 assert_color(picture.centre(), vec4(0.5, 0.125, blue, 1.0), 0.01, way);
             },
         );

@@ -1,0 +1,1 @@
+//! Mizzle as a Godot 4 extension.

@@ -163,6 +163,7 @@ impl Declarations {
             (_, TypeInner::Image { class: ImageClass::Storage { format, .. }, .. }) => {
                 format!("Store(Format::{format:?})")
             }
+            (_, TypeInner::Image { class: ImageClass::Sampled { multi: true, .. }, .. }) => "Multisampled".into(),
             (_, TypeInner::Image { dim: ImageDimension::Cube, .. }) => "Cube".into(),
             (_, TypeInner::Image { .. }) => format!("Image {{ filtered: {filtered} }}"),
             _ => format!("Sampler {{ linear: {} }}", global.name.as_deref() == Some(LINEAR)),

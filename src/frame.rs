@@ -234,7 +234,8 @@ impl<T> Images<T> {
         }
     }
 
-    pub(crate) fn get(&self, slot: Slot) -> Option<&T> {
+    /// The image in a slot.
+    pub fn get(&self, slot: Slot) -> Option<&T> {
         match slot {
             Slot::ColorTarget => self.color_target.as_ref(),
             Slot::DepthTarget => self.depth_target.as_ref(),
@@ -250,14 +251,16 @@ impl<T> Images<T> {
         }
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (Slot, &T)> {
+    /// Each image that is given.
+    pub fn iter(&self) -> impl Iterator<Item = (Slot, &T)> {
         Slot::FIXED
             .into_iter()
             .chain((0..self.textures.len()).map(Slot::Texture))
             .filter_map(|slot| Some((slot, self.get(slot)?)))
     }
 
-    pub(crate) fn try_map<'a, U>(&'a self, mut convert: impl FnMut(Slot, &'a T) -> Result<U>) -> Result<Images<U>> {
+    /// The same slots with other images, or the first error.
+    pub fn try_map<'a, U>(&'a self, mut convert: impl FnMut(Slot, &'a T) -> Result<U>) -> Result<Images<U>> {
         let mut status = Ok(());
         let images = Images::from_fn(|slot| {
             let image = self.get(slot).filter(|_| status.is_ok())?;
@@ -273,9 +276,15 @@ impl<T> Images<T> {
     }
 }
 
+/// A kind of image, and the kind of buffer that the same hosts lend.
+pub trait Lends {
+    /// A storage buffer.
+    type Buffer: Clone + std::fmt::Debug;
+}
+
 /// One picture to record.
 #[derive(Clone, Debug)]
-pub struct Frame<T> {
+pub struct Frame<T: Lends> {
     /// Where the picture is seen from.
     pub camera: Camera,
     /// How it is lit.
@@ -286,15 +295,20 @@ pub struct Frame<T> {
     pub stages: Stages,
     /// The host's images.
     pub images: Images<T>,
+    /// The buffers that the view's actors have their particles in, each after the number that they know it by.
+    pub buffers: Vec<(u64, T::Buffer)>,
 }
 
-impl<T> Frame<T> {
+impl<T: Lends> Frame<T> {
     /// All stages but the shadow, over the whole target, in daylight.
     pub fn new(camera: Camera, images: Images<T>) -> Self {
-        Self { camera, lighting: Lighting::default(), viewport: Viewport::default(), stages: Stages::default(), images }
+        let (lighting, viewport, stages) = Default::default();
+        Self { camera, lighting, viewport, stages, images, buffers: Vec::new() }
     }
 
-    pub(crate) fn with_images<U>(&self, images: Images<U>) -> Frame<U> {
-        Frame { camera: self.camera, lighting: self.lighting, viewport: self.viewport, stages: self.stages, images }
+    /// The same picture with other images and buffers.
+    pub fn with<U: Lends>(&self, images: Images<U>, buffers: Vec<(u64, U::Buffer)>) -> Frame<U> {
+        let Self { camera, lighting, viewport, stages, .. } = *self;
+        Frame { camera, lighting, viewport, stages, images, buffers }
     }
 }

@@ -40,7 +40,7 @@ pub mod shaders;
 mod vulkan;
 
 pub use error::{Error, Result};
-pub use frame::{Camera, Frame, Images, Lighting, Stages, ViewDesc, Viewport};
+pub use frame::{Camera, Frame, Images, Lends, Lighting, Stages, ViewDesc, Viewport};
 pub use gpu::Image;
 pub use mesh::*;
 pub use rain::*;

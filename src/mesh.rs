@@ -55,6 +55,11 @@ impl Snapshot {
         let actor = self.actors.iter().find(|frozen| frozen.handle == actor).ok_or_else(|| {
             Error::InvalidHandle("actor is not in the commit; pass a live one, and commit after creating it".into())
         })?;
+        ensure!(
+            actor.particles.lent.is_none(),
+            Unsupported,
+            "actor has its particles in GPU buffers; push them from the CPU to get a mesh"
+        );
         Ok(Mesh { actor, origin: origin.into() })
     }
 }

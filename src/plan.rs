@@ -11,6 +11,7 @@ use std::sync::Arc;
 use bytemuck::Pod;
 
 use crate::Viewport;
+pub use crate::passes::Planner;
 pub use crate::scene::{Function, Mip, MipChain};
 use crate::shaders::{Resource, Shader, Switches};
 
@@ -82,6 +83,8 @@ impl Slot {
 pub struct ImageInfo {
     /// The size of the mip that is used.
     pub size: [u32; 2],
+    /// Samples a pixel.
+    pub samples: u32,
     /// Whether shaders can read it.
     pub sampled: bool,
     /// Whether it is RGBA16F and shaders can write it.
@@ -90,6 +93,11 @@ pub struct ImageInfo {
     pub copyable: bool,
     /// The first slot that holds this same image, layer and mip.
     pub same_as: Slot,
+}
+
+impl crate::Lends for ImageInfo {
+    /// Its size in bytes.
+    type Buffer = u64;
 }
 
 /// The formats of a plan's own images.
@@ -121,6 +129,8 @@ pub enum Need {
 pub enum Source {
     /// One of the host's images.
     Host(Slot),
+    /// One of the host's storage buffers, whole: an index into the frame's `buffers`. Shaders only read it.
+    Buffer(usize),
     /// Uploaded pixels, which the executor keeps for as long as the scene does.
     Pixels(Arc<MipChain>),
     /// The resource of another name.
@@ -222,7 +232,7 @@ pub enum Step<'a> {
     Clear(Resource, Range<u64>),
     /// Copies part of one of the host's images to the same place in an attachment of its format.
     Copy(Slot, Resource, Viewport),
-    /// Makes an image's name stand for another in the shaders of all later steps.
+    /// Makes a name stand for another in the shaders of all later steps.
     Bind(Resource, Source),
     /// Runs a compute shader.
     Dispatch(Call, Groups),

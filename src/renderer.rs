@@ -6,8 +6,8 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::error::{Result, ensure, stale_handle};
 use crate::gpu::{Executor, Image, Report, Scratch};
-use crate::passes::{self, Residency};
-use crate::scene::{MAX_ACTORS, MAX_PARTICLES, Snapshot, unique_id};
+use crate::plan::Planner;
+use crate::scene::{Snapshot, unique_id};
 use crate::{Frame, ViewDesc};
 
 /// A handle to a view: one camera's scratch memory and choice of actors. Zero is no view.
@@ -47,7 +47,7 @@ pub struct PassTime {
 pub struct Stats {
     /// The particles pushed to the actors that the view's last record call chose.
     pub particles: u32,
-    /// The bad ones among them.
+    /// The bad ones among them. Those in GPU buffers are counted by the view that reads them first.
     pub skipped: u32,
     /// The particles that culling left to draw.
     pub drawn: u32,
@@ -76,9 +76,8 @@ struct ViewState {
 /// Draws snapshots on one wgpu device.
 pub struct Renderer {
     executor: Executor,
-    residency: Residency,
+    planner: Planner,
     views: BTreeMap<View, ViewState>,
-    limits: Limits,
 }
 
 impl Renderer {
@@ -95,19 +94,13 @@ impl Renderer {
     /// A renderer on a device made with at least [`Self::device_descriptor`]'s required features.
     pub fn new(device: &wgpu::Device) -> Result<Self> {
         let executor = Executor::new(device)?;
-        let device = device.limits();
-        let limits = Limits {
-            max_particles: MAX_PARTICLES,
-            max_actors: MAX_ACTORS,
-            max_image_size: device.max_texture_dimension_2d.min(passes::MAX_IMAGE_SIZE),
-            max_viewport_pixels: passes::max_pixels(device.max_storage_buffer_binding_size.min(device.max_buffer_size)),
-        };
-        Ok(Self { executor, residency: Residency::default(), views: BTreeMap::new(), limits })
+        let planner = Planner::new(device.limits().max_texture_dimension_2d, executor.largest_buffer());
+        Ok(Self { executor, planner, views: BTreeMap::new() })
     }
 
     /// The limits on this device.
     pub fn limits(&self) -> Limits {
-        self.limits
+        self.planner.limits()
     }
 
     /// Adds a view. Keep one for each camera: its scratch memory follows the size of the picture by itself.
@@ -161,9 +154,10 @@ impl Renderer {
         frame: &Frame<Image>,
     ) -> Result<bool> {
         let state = self.views.get_mut(&view).ok_or_else(|| stale_handle("view"))?;
-        let described = frame.with_images(frame.images.try_map(|slot, image| image.describe(slot, &frame.images))?);
-        let plan = passes::plan(snapshot, &state.desc, &described, &self.limits, &mut self.residency)?;
-        self.executor.run(&plan, encoder, &mut state.scratch, &frame.images, state.desc.timing, frame.stages.bits());
+        let images = frame.images.try_map(|slot, image| image.describe(slot, &frame.images))?;
+        let buffers = frame.buffers.iter().map(|(name, buffer)| Ok((*name, self.executor.describe(*name, buffer)?)));
+        let plan = self.planner.plan(snapshot, &state.desc, &frame.with(images, buffers.collect::<Result<_>>()?))?;
+        self.executor.run(&plan, encoder, &mut state.scratch, frame, state.desc.timing);
 
         let chosen = snapshot.actors.iter().filter(|actor| actor.desc.layers & state.desc.layer_mask != 0);
         (state.particles, state.skipped) =
@@ -178,7 +172,7 @@ impl Renderer {
     /// record call rebuilds what they would have uploaded.
     pub fn discard(&mut self) {
         self.executor.forget();
-        self.residency = Residency::default();
+        self.planner.forget();
         for state in self.views.values_mut() {
             state.scratch = Scratch::default();
         }
@@ -194,7 +188,7 @@ impl Renderer {
         let Report { counts, passes } = state.scratch.report();
         Ok(Stats {
             particles: state.particles,
-            skipped: state.skipped,
+            skipped: state.skipped + counts.skipped,
             drawn: counts.drawn,
             thinned: counts.thinned,
             memory_bytes: self.executor.memory_bytes() + state.scratch.memory_bytes(),

@@ -63,6 +63,8 @@ pub enum Access {
         /// Whether it is read through the linear sampler.
         filtered: bool,
     },
+    /// A multisampled 2D image, which is always one of the host's.
+    Multisampled,
     /// A sampled cube map.
     Cube,
     /// A sampler that clamps to the edge.

@@ -59,6 +59,8 @@ struct Job {
     refraction_downsample: i32,
     // One over depth_plane.z.
     q_per_depth: f32,
+    // No particle begins before this z.
+    nearest: f32,
 }
 
 @group(0) @binding(0) var<uniform> job: Job;

@@ -1,4 +1,5 @@
 // Particles as src/scene/pack.rs stores them. Each actor owns a run of whole chunks, so a workgroup has one actor.
+// A slot with a radius of zero is empty.
 
 import package::common::job::{GROUP_SIZE, job};
 
@@ -66,7 +67,7 @@ fn listed_particle(group: u32, thread: u32) -> Listed {
     let chunk = job.first_chunk + min(group, job.chunk_count - 1u);
     let actor = chunk_actors[chunk];
     let index = chunk * GROUP_SIZE + thread;
-    return Listed(group < job.chunk_count && index < actors[actor].end, actor, index);
+    return Listed(group < job.chunk_count && index < actors[actor].end && centres[index].w > 0.0, actor, index);
 }
 
 fn load_particle(actor: u32, index: u32) -> Particle {
@@ -95,6 +96,13 @@ fn unpack_shape(shape: vec4u, radius: f32) -> mat3x3f {
     let x = vec3f(1.0 - twice.y * q.y - twice.z * q.z, twice.x * q.y + twice.z * q.w, twice.x * q.z - twice.y * q.w);
     let y = vec3f(twice.x * q.y - twice.z * q.w, 1.0 - twice.x * q.x - twice.z * q.z, twice.y * q.z + twice.x * q.w);
     return mat3x3f(x * lengths.x, y * lengths.y, cross(x, y) * lengths.z);
+}
+
+// The orientation is a unit quaternion.
+fn pack_shape(orientation: vec4f, lengths: vec3f) -> vec4u {
+    let bits = (bitcast<vec3u>(lengths) + 0x200u) >> vec3u(10u);
+    let rest = (bits.xy << vec2u(11u)) | vec2u(bits.z >> 10u, bits.z & 0x3ffu);
+    return vec4u(pack2x16snorm(orientation.xy), pack2x16snorm(orientation.zw), rest);
 }
 
 fn unpack_color(color: vec2u) -> vec4f {

@@ -30,6 +30,14 @@ struct Batch {
     node_count: u32,
 }
 
+// Sums over all jobs of a record call.
+struct Counts {
+    drawn: atomic<u32>,
+    thinned: atomic<u32>,
+    // The bad particles in lent buffers.
+    skipped: atomic<u32>,
+}
+
 @group(0) @binding(6) var<storage, read_write> counters: Counters;
 @group(0) @binding(7) var<storage, read_write> queue: array<u32>;
 

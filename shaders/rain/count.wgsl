@@ -5,5 +5,5 @@ import package::visibility::prepare::counts;
 
 @compute @workgroup_size(1)
 fn main() {
-    counts.thinned += argument;
+    atomicAdd(&counts.thinned, argument);
 }

@@ -2,6 +2,7 @@
 // left out for want of room. The argument is the half of the sort's buffers that holds the last sort's result.
 
 import package::common::job::{GROUP_SIZE, argument, group_index};
+import package::common::queue::Counts;
 import package::soft::sprite::{soft_places, tiles_of};
 import package::soft::tally::{SOFT_LANES, SOFT_LIST_BLOCK, SOFT_TOO_MANY, blocks_of, put, row_before, row_total};
 import package::soft::tally::{soft_keys, soft_values, sum_before, tally, tally_key};
@@ -12,11 +13,6 @@ const SOFT_MEAN_CELLS: u32 = 48u;
 const SOFT_MOST_CELLS: u32 = 8192u;
 // The budget of overlap: a longer list is thinned to this.
 const SOFT_LONGEST_LIST: u32 = 60000u;
-
-struct Counts {
-    drawn: atomic<u32>,
-    thinned: atomic<u32>,
-}
 
 @group(0) @binding(17) var<storage, read_write> counts: Counts;
 @group(0) @binding(59) var<storage, read_write> soft_state: SoftState;

@@ -20,7 +20,7 @@ const SOFT_STREAK_LIMIT: f32 = 2.0;
 @group(0) @binding(55) var<storage, read_write> soft_details: array<SoftDetail>;
 // SoftState's first field.
 @group(0) @binding(59) var<storage, read_write> soft_state: atomic<u32>;
-@group(0) @binding(60) var<storage> soft_velocities: array<f32>;
+@group(0) @binding(60) var<storage> velocities: array<f32>;
 // Rotation and frame.
 @group(0) @binding(61) var<storage> soft_spins: array<vec2f>;
 
@@ -33,7 +33,7 @@ fn streak_of(actor: SoftActor, index: u32, centre: vec3f) -> vec2f {
     var velocity = -soft_view.camera_velocity;
     if (actor.flags & SOFT_HAS_VELOCITIES) != 0u {
         let at = 3u * index;
-        velocity += to_view(actor, vec4f(soft_velocities[at], soft_velocities[at + 1u], soft_velocities[at + 2u], 0.0));
+        velocity += to_view(actor, vec4f(velocities[at], velocities[at + 1u], velocities[at + 2u], 0.0));
     }
     let seen = velocity.xy - centre.xy * (job.unfocal.w * velocity.z / divisor(centre.z));
     return seen * (actor.stretch * min(SOFT_STREAK_LIMIT * length(velocity) / max(length(seen), 1e-30), 1.0));

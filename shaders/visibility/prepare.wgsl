@@ -1,7 +1,7 @@
 // Turns the counters into the sizes of indirect dispatches and draws. The argument says what the next splat draws.
 
 import package::common::job::{GROUPS_PER_ROW, GROUP_SIZE, argument, job};
-import package::common::queue::{Batch, CLASSES, Span, class_start, counters};
+import package::common::queue::{Batch, CLASSES, Counts, Span, class_start, counters};
 import package::common::tiles::TILE;
 
 // The particles queued since the last batch, if there was one.
@@ -24,12 +24,6 @@ struct Indirect {
     quads: vec4u,
 }
 
-// Sums over all jobs of a record call.
-struct Counts {
-    drawn: u32,
-    thinned: u32,
-}
-
 @group(0) @binding(8) var<storage, read_write> batch: Batch;
 @group(0) @binding(16) var<storage, read_write> indirect: Indirect;
 @group(0) @binding(17) var<storage, read_write> counts: Counts;
@@ -42,7 +36,7 @@ fn fold(groups: u32) -> vec4u {
 @compute @workgroup_size(1)
 fn main() {
     if argument == NO_QUEUE {
-        counts.drawn += job.particle_count;
+        atomicAdd(&counts.drawn, job.particle_count);
     } else if argument != NO_BATCH {
         var groups = 0u;
         var budget = job.block_budget;
@@ -58,8 +52,8 @@ fn main() {
             groups += (((end - first) << size_class) + GROUP_SIZE - 1u) / GROUP_SIZE;
             batch.spans[size_class] = Span(first, end, groups);
             if argument == WHOLE_QUEUE {
-                counts.drawn += end;
-                counts.thinned += queued - end;
+                atomicAdd(&counts.drawn, end);
+                atomicAdd(&counts.thinned, queued - end);
             }
         }
         indirect.splat = fold(groups);

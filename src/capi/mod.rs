@@ -25,4 +25,4 @@ pub use self::scene::*;
 pub use self::shading::*;
 pub use self::soft::*;
 pub use self::texture::*;
-pub use crate::vulkan::{HostDevice, HostImage};
+pub use crate::vulkan::{HostBuffer, HostDevice, HostImage};

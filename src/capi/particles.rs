@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use super::boundary::{Status, init, read_plain};
 use super::context::{Context, with_context};
 use crate::error::{Error, Result, ensure};
-use crate::{Actor, Anisotropy, Colors, Particles, Strided};
+use crate::{Actor, Anisotropy, BufferParticles, Colors, Particles, Strided};
 
 /// The `active_count` that draws every particle.
 pub const ALL_ACTIVE: u32 = 0xffff_ffff;
@@ -162,4 +162,23 @@ pub unsafe extern "C" fn mizzle_actor_push(context: Context, actor: Actor, parti
         let particles = unsafe { read_plain("particles", particles)?.borrow() }?;
         state.scene.push(actor, &particles)
     })
+}
+
+/// Fills `desc` with its defaults: no particles.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_buffer_particles_init(desc: *mut BufferParticles, size: usize) -> Status {
+    // SAFETY: the host passes its own struct and its size.
+    unsafe { init(desc, size, BufferParticles::default()) }
+}
+
+/// Replaces an actor's particles with those in GPU buffers, from the next commit on. Nothing passes through the CPU.
+/// Push again only when the descriptor changes: the buffers are read anew after every commit.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_actor_push_buffers(
+    context: Context,
+    actor: Actor,
+    particles: *const BufferParticles,
+) -> Status {
+    // SAFETY: the descriptor holds only numbers.
+    with_context(context, |state| state.scene.push_buffers(actor, &unsafe { read_plain("particles", particles) }?))
 }

@@ -7,13 +7,15 @@ use ash::vk::CommandBuffer as VkCommandBuffer;
 use super::boundary::{Status, c_text, init, read, read_plain, write, write_sized};
 use super::context::{Context, with_context};
 use crate::error::ensure;
-use crate::vulkan::{HostImage, Timeline};
+use crate::vulkan::{HostBuffer, HostImage, Timeline};
 use crate::{Camera, Frame, Images, Lighting, Stages, Texture, View, ViewDesc, Viewport};
 
 /// The most passes that statistics name.
 pub const MAX_PASSES: usize = 32;
 /// The most textures that a record call lends.
 pub const MAX_LENT_TEXTURES: usize = 256;
+/// The most buffers that a record call lends.
+pub const MAX_LENT_BUFFERS: usize = 1024;
 
 /// One picture, or some stages of it, to record.
 #[repr(C)]
@@ -65,6 +67,20 @@ pub struct RecordDesc {
     pub textures: *const LentTexture,
     /// The number of entries in `textures`.
     pub texture_count: u32,
+    /// The number of entries in `buffers`.
+    pub buffer_count: u32,
+    /// The buffers that the view's actors have their particles in.
+    pub buffers: *const LentBuffer,
+}
+
+/// A buffer that holds particles, for one record call.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct LentBuffer {
+    /// The number that actors know it by. It may stand for another buffer in each frame.
+    pub name: u64,
+    /// What earlier commands wrote to it is visible to Mizzle without a barrier of the host's.
+    pub buffer: HostBuffer,
 }
 
 /// The image of a texture from `mizzle_texture_create_lent`, for one record call.
@@ -102,6 +118,8 @@ impl Default for RecordDesc {
             rain_output: none,
             textures: std::ptr::null(),
             texture_count: 0,
+            buffer_count: 0,
+            buffers: std::ptr::null(),
         }
     }
 }
@@ -126,21 +144,15 @@ impl RecordDesc {
     }
 
     /// # Safety
-    /// `textures` is null or holds `texture_count` entries.
+    /// `textures` and `buffers` are null or hold as many entries as their counts say.
     unsafe fn picture(&self) -> crate::Result<Frame<HostImage>> {
-        let count = self.texture_count as usize;
-        ensure!(
-            count <= MAX_LENT_TEXTURES,
-            LimitExceeded,
-            "desc.texture_count is {count}, but the limit is {MAX_LENT_TEXTURES}"
-        );
-        ensure!(
-            count == 0 || !self.textures.is_null(),
-            InvalidArgument,
-            "desc.textures is null, but texture_count is {count}"
-        );
-        // SAFETY: the index is below the count.
-        let lent = (0..count).map(|index| unsafe { self.textures.add(index).read_unaligned() });
+        // SAFETY: passed on from the caller.
+        let (lent, buffers) = unsafe {
+            (
+                entries("texture", self.textures, self.texture_count, MAX_LENT_TEXTURES)?,
+                entries("buffer", self.buffers, self.buffer_count, MAX_LENT_BUFFERS)?,
+            )
+        };
         let images = Images {
             color_target: self.color_target.given(),
             depth_target: self.depth_target.given(),
@@ -154,8 +166,20 @@ impl RecordDesc {
             rain_output: self.rain_output.given(),
             textures: lent.filter_map(|lent| Some((lent.texture, lent.image.given()?))).collect(),
         };
-        Ok(Frame { camera: self.camera, lighting: self.lighting, viewport: self.viewport, stages: self.stages, images })
+        let Self { camera, lighting, viewport, stages, .. } = *self;
+        let buffers = buffers.map(|lent| (lent.name, lent.buffer)).collect();
+        Ok(Frame { camera, lighting, viewport, stages, images, buffers })
     }
+}
+
+/// # Safety
+/// `first` is null or points to `count` entries, which last as long as the result.
+unsafe fn entries<T>(kind: &str, first: *const T, count: u32, limit: usize) -> crate::Result<impl Iterator<Item = T>> {
+    let count = count as usize;
+    ensure!(count <= limit, LimitExceeded, "desc.{kind}_count is {count}, but the limit is {limit}");
+    ensure!(count == 0 || !first.is_null(), InvalidArgument, "desc.{kind}s is null, but {kind}_count is {count}");
+    // SAFETY: the index is below the count.
+    Ok((0..count).map(move |index| unsafe { first.add(index).read_unaligned() }))
 }
 
 /// The GPU time of one pass.

@@ -102,6 +102,7 @@ impl<'a> Bindings<'a> {
             let resource = match (binding.access, host_view, source) {
                 (_, Some(view), _) => wgpu::BindingResource::TextureView(view),
                 (_, _, Some(Source::Pixels(chain))) => wgpu::BindingResource::TextureView(self.textures.view(chain)),
+                (_, _, Some(Source::Buffer(index))) => self.host.buffer(*index).as_entire_binding(),
                 (Access::Sampler { linear }, ..) => {
                     wgpu::BindingResource::Sampler(&pipelines.samplers[usize::from(linear)])
                 }

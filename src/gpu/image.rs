@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 use wgpu::{TextureFormat as F, TextureUsages};
 
-use crate::Images;
 use crate::error::{Result, ensure};
 use crate::plan::{ImageInfo, SAMPLED_USAGE, Slot};
+use crate::{Frame, Images, Lends};
 
 const COLOR_FORMATS: &[F] = &[
     F::Rgba8Unorm,
@@ -34,12 +34,16 @@ const DEPTH_FORMATS: &[F] =
 /// One layer and mip of a 2D texture. As an environment: the six layers from `layer`, and all mips from `mip`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Image<'a> {
-    /// With one sample a pixel.
+    /// A target may be multisampled.
     pub texture: &'a wgpu::Texture,
     /// The array layer.
     pub layer: u32,
     /// The mip level.
     pub mip: u32,
+}
+
+impl<'a> Lends for Image<'a> {
+    type Buffer = &'a wgpu::Buffer;
 }
 
 impl<'a> From<&'a wgpu::Texture> for Image<'a> {
@@ -86,8 +90,6 @@ impl Image<'_> {
         };
         ensure!(texture.usage().contains(usage), Unsupported, "{name} lacks {flag}; create it with that usage");
         ensure!(texture.dimension() == wgpu::TextureDimension::D2, Unsupported, "{name} is not 2D; give a 2D image");
-        let samples = texture.sample_count();
-        ensure!(samples == 1, Unsupported, "{name} has {samples} samples a pixel; give a resolved image");
         let layers = if slot == Slot::Environment { 6 } else { 1 };
         ensure!(
             self.layer.saturating_add(layers) <= texture.depth_or_array_layers()
@@ -112,6 +114,7 @@ impl Image<'_> {
         let size = texture.size().mip_level_size(self.mip, wgpu::TextureDimension::D2);
         Ok(ImageInfo {
             size: [size.width, size.height],
+            samples: texture.sample_count(),
             sampled: texture.usage().contains(TextureUsages::TEXTURE_BINDING),
             storable: format == F::Rgba16Float && texture.usage().contains(TextureUsages::STORAGE_BINDING),
             copyable: texture.usage().contains(TextureUsages::COPY_SRC),
@@ -123,12 +126,17 @@ impl Image<'_> {
 /// Views of the host's images, made when first needed and kept for one record call.
 pub(super) struct HostViews<'a> {
     images: &'a Images<Image<'a>>,
+    buffers: &'a [(u64, &'a wgpu::Buffer)],
     views: FxHashMap<(Slot, TextureUsages), wgpu::TextureView>,
 }
 
 impl<'a> HostViews<'a> {
-    pub fn new(images: &'a Images<Image<'a>>) -> Self {
-        Self { images, views: FxHashMap::default() }
+    pub fn new(frame: &'a Frame<Image>) -> Self {
+        Self { images: &frame.images, buffers: &frame.buffers, views: FxHashMap::default() }
+    }
+
+    pub fn buffer(&self, index: usize) -> &'a wgpu::Buffer {
+        self.buffers[index].1
     }
 
     pub fn attachment(&mut self, slot: Slot) -> wgpu::TextureView {

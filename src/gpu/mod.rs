@@ -22,7 +22,7 @@ use self::recorder::Recorder;
 use self::resources::Store;
 use self::staging::Staging;
 use self::textures::Textures;
-use crate::Images;
+use crate::Frame;
 use crate::error::{Result, ensure};
 use crate::plan::{Need, Plan, Step};
 use crate::shaders::Resource;
@@ -59,6 +59,7 @@ impl Executor {
         .union(Features::TIMESTAMP_QUERY_INSIDE_ENCODERS)
         .union(Features::TIMESTAMP_QUERY_INSIDE_PASSES);
     pub const OPTIONAL_FEATURES: Features = Self::TIMING_FEATURES
+        .union(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
         .union(Features::DEPTH32FLOAT_STENCIL8)
         .union(Features::RG11B10UFLOAT_RENDERABLE)
         .union(Features::TEXTURE_COMPRESSION_BC);
@@ -87,6 +88,32 @@ impl Executor {
         &self.device
     }
 
+    pub fn largest_buffer(&self) -> u64 {
+        let limits = self.device.limits();
+        limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)
+    }
+
+    /// Checks a lent buffer, and gives the bytes of it that shaders see.
+    pub fn describe(&self, name: u64, buffer: &wgpu::Buffer) -> Result<u64> {
+        ensure!(
+            buffer.usage().contains(wgpu::BufferUsages::STORAGE),
+            Unsupported,
+            "the buffer {name} in buffers lacks the STORAGE usage; create it with that"
+        );
+        let (size, largest) = (buffer.size(), self.largest_buffer());
+        ensure!(
+            size >= 4 && size % 4 == 0,
+            InvalidArgument,
+            "the buffer {name} in buffers has a size of {size}; give its size in bytes, a multiple of 4"
+        );
+        ensure!(
+            size <= largest,
+            LimitExceeded,
+            "the buffer {name} in buffers has {size} bytes, but this device binds at most {largest}; split it"
+        );
+        Ok(size)
+    }
+
     pub fn memory_bytes(&self) -> u64 {
         self.shared.memory_bytes() + self.textures.memory_bytes() + self.staging.memory_bytes()
     }
@@ -108,15 +135,14 @@ impl Executor {
         self.pipelines = Pipelines::new(&self.device);
     }
 
-    /// Records a plan. Its report replaces those of earlier plans that share a bit of `stages`.
+    /// Records a plan. Its report replaces those of earlier plans that share a stage.
     pub fn run(
         &mut self,
         plan: &Plan,
         encoder: &mut wgpu::CommandEncoder,
         scratch: &mut Scratch,
-        images: &Images<Image>,
+        frame: &Frame<Image>,
         timing: bool,
-        stages: u8,
     ) {
         let is_shared = |need: &Need| matches!(need, Need::Shared(_));
         self.shared.provide(&self.device, plan.needs.iter().filter(|(_, need)| is_shared(need)));
@@ -135,12 +161,12 @@ impl Executor {
         }
 
         let stores = [&self.shared, &scratch.store];
-        let bindings = Bindings::new(&self.device, stores, &self.textures, HostViews::new(images), &mut scratch.groups);
+        let bindings = Bindings::new(&self.device, stores, &self.textures, HostViews::new(frame), &mut scratch.groups);
         let timer = scratch.readback.timer(&self.device, timing && !plan.passes.is_empty());
         let mut recorder = Recorder { pipelines: &mut self.pipelines, bindings, timer };
         recorder.record(encoder, plan, uploads);
         let counts = (!plan.passes.is_empty()).then(|| recorder.bindings.buffer(Resource::Counts));
-        scratch.readback.read(&self.device, encoder, counts, recorder.timer, stages);
+        scratch.readback.read(&self.device, encoder, counts, recorder.timer, frame.stages.bits());
         self.staging.recall(encoder);
     }
 }

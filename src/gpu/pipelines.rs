@@ -14,6 +14,7 @@ use crate::shaders::{Access, Binding, Shader, Switches};
 pub(super) struct Attachments {
     pub color: Option<(wgpu::TextureFormat, Blending)>,
     pub depth: Option<(wgpu::TextureFormat, DepthTest)>,
+    pub samples: u32,
 }
 
 struct Program {
@@ -129,7 +130,7 @@ impl Pipelines {
                     bias: Default::default(),
                 }),
                 primitive: Default::default(),
-                multisample: Default::default(),
+                multisample: wgpu::MultisampleState { count: attachments.samples, ..Default::default() },
                 multiview_mask: None,
                 cache: None,
             })
@@ -175,7 +176,7 @@ fn binding_type(binding: &Binding) -> BindingType {
     let image = |filterable, view_dimension| BindingType::Texture {
         sample_type: wgpu::TextureSampleType::Float { filterable },
         view_dimension,
-        multisampled: false,
+        multisampled: binding.access == Access::Multisampled,
     };
     match binding.access {
         Access::Uniform => buffer(BufferBindingType::Uniform),
@@ -187,6 +188,7 @@ fn binding_type(binding: &Binding) -> BindingType {
             view_dimension: wgpu::TextureViewDimension::D2,
         },
         Access::Image { filtered } => image(filtered, wgpu::TextureViewDimension::D2),
+        Access::Multisampled => image(false, wgpu::TextureViewDimension::D2),
         Access::Cube => image(true, wgpu::TextureViewDimension::Cube),
         Access::Sampler { linear: true } => BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
         Access::Sampler { linear: false } => BindingType::Sampler(wgpu::SamplerBindingType::NonFiltering),

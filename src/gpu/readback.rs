@@ -167,6 +167,7 @@ impl Readback {
         let mut sum = Report::default();
         for (_, report) in reports {
             sum.counts.drawn += report.counts.drawn;
+            sum.counts.skipped += report.counts.skipped;
             sum.counts.thinned += report.counts.thinned;
             report.passes.into_iter().for_each(|pass| sum.add_pass(pass));
         }

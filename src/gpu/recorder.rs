@@ -109,6 +109,11 @@ impl<'a> Recorder<'a> {
         let attachments = Attachments {
             color: color.as_ref().map(|(view, _)| (view.texture().format(), draw.blending)),
             depth: depth.as_ref().map(|view| view.texture().format()).zip(draw.depth),
+            samples: color
+                .as_ref()
+                .map(|(view, _)| view)
+                .or(depth.as_ref())
+                .map_or(1, |view| view.texture().sample_count()),
         };
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some(label),

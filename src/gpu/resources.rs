@@ -112,7 +112,7 @@ impl Store {
         let unseen: Vec<_> = shaders.filter(|shader| self.complete.insert(shader.id)).collect();
         for &Binding { resource, access, .. } in unseen.iter().flat_map(|shader| shader.bindings) {
             let need = match access {
-                Access::Sampler { .. } => continue,
+                Access::Sampler { .. } | Access::Multisampled => continue,
                 Access::Uniform | Access::Read | Access::ReadWrite => Need::Buffer(0),
                 Access::Store(format) => Need::Image(format, [1, 1]),
                 Access::Image { .. } | Access::Cube => Need::Image(Format::Rgba16Float, [1, 1]),

@@ -47,6 +47,10 @@ impl Shadings {
         Self { ways: vec![None], shaders: [shader; 2], switches: Switches::default() }
     }
 
+    pub fn any_custom(&self) -> bool {
+        self.ways.iter().any(Option::is_some)
+    }
+
     pub fn are_many(&self) -> bool {
         self.ways.len() > 1
     }

@@ -129,11 +129,11 @@ impl Job {
         self.finest_detail = self.finest_detail.min(small * radius_scale * farthest);
         self.size_pixels.include(least * radius_scale.min(4.0) * farthest, reach.max(2.0 * greatest) * nearest);
         self.radius_bits +=
-            (f64::from(packed.typical_radius) * scale * radius_scale).log2() * packed.centres.len() as f64;
+            (f64::from(packed.typical_radius) * scale * radius_scale).log2() * f64::from(packed.count());
         self.total_spacing += 2.0 * packed.radius_sum * scale;
         self.greatest_spacing = self.greatest_spacing.max(2.0 * greatest);
-        self.anisotropic |= stretch.is_some() || !packed.shapes.is_empty();
-        self.particles += packed.centres.len() as u32;
+        self.anisotropic |= stretch.is_some() || packed.has_shapes();
+        self.particles += packed.count();
     }
 
     pub fn actors<'a>(&'a self, picture: &'a Picture) -> impl Iterator<Item = &'a FrozenActor> {
@@ -143,9 +143,7 @@ impl Job {
     /// The colour of every particle, if they all have the same.
     pub fn one_color(&self, picture: &Picture) -> Option<[f32; 4]> {
         let first = self.actors(picture).next()?.desc.color;
-        self.actors(picture)
-            .all(|actor| actor.particles.colors.is_empty() && actor.desc.color == first)
-            .then_some(first)
+        self.actors(picture).all(|actor| !actor.particles.has_colors() && actor.desc.color == first).then_some(first)
     }
 
     /// Whether the particles may cover their pixels so many times that culling them saves more than it costs.
@@ -195,6 +193,7 @@ impl Job {
             near_depth: lens.reversed.into(),
             near: lens.near().map(|z| z.max(0.0) as f32),
             z_offset: lens.z_offset as f32,
+            nearest: (self.depth.least - lens.z_offset) as f32,
             only_actor: self.members[0] as u32,
             first_chunk,
             chunk_count: residency.chunks(self.members[self.members.len() - 1]).end - first_chunk,
@@ -235,11 +234,10 @@ impl Job {
             table[index] = ActorBlock {
                 to_view: self.to_view(actor),
                 color: actor.desc.color,
-                end: residency.chunks(index).start * GROUP_SIZE + packed.centres.len() as u32,
+                end: residency.chunks(index).start * GROUP_SIZE + packed.count(),
                 scale: scales(basis).0 as f32,
                 radius_scale: actor.look.radius_scale(),
-                flags: HAS_SHAPES * u32::from(!packed.shapes.is_empty())
-                    + HAS_COLORS * u32::from(!packed.colors.is_empty()),
+                flags: HAS_SHAPES * u32::from(packed.has_shapes()) + HAS_COLORS * u32::from(packed.has_colors()),
                 ..ActorBlock::default()
             };
             describe(actor, &mut table[index]);

@@ -4,10 +4,13 @@ mod custom;
 mod fluid;
 mod grid;
 mod impostor;
+mod ingest;
 mod job;
 mod lens;
 mod lighting;
+mod multisample;
 mod picture;
+mod planner;
 mod present;
 mod rain;
 mod residency;
@@ -21,8 +24,9 @@ use self::impostor::Impostors;
 use self::job::Job;
 use self::lens::Lens;
 use self::picture::Picture;
+pub use self::planner::Planner;
 use self::rain::Rain;
-pub(crate) use self::residency::Residency;
+use self::residency::Residency;
 use self::simple::SimpleFluid;
 use self::soft::Sprites;
 use self::targets::Targets;
@@ -30,17 +34,8 @@ use self::visibility::Steps;
 use crate::error::Result;
 use crate::plan::{ImageInfo, Plan};
 use crate::scene::{LookDesc, Snapshot};
-use crate::shaders::{Counts, Node, Resource};
+use crate::shaders::{Counts, Resource};
 use crate::{Frame, Limits, ViewDesc};
-
-/// Shaders pack a cell's coordinates in 13 bits each.
-pub(crate) const MAX_IMAGE_SIZE: u32 = 16384;
-
-/// The most pixels in a viewport, for a device's largest storage buffer. The nodes are the largest buffer: two for
-/// each cell, and with borders under 0.36 cells for each pixel.
-pub(crate) fn max_pixels(largest_buffer: u64) -> u32 {
-    (largest_buffer.min(1 << 30) as f64 / (2.0 * 0.36 * size_of::<Node>() as f64)) as u32
-}
 
 enum Liquid {
     Full(Fluid),
@@ -68,7 +63,7 @@ impl Liquid {
 }
 
 /// Plans one record call. Nothing has changed if it is refused.
-pub(crate) fn plan<'a>(
+fn plan<'a>(
     snapshot: &'a Snapshot,
     view: &ViewDesc,
     frame: &Frame<ImageInfo>,
@@ -79,7 +74,14 @@ pub(crate) fn plan<'a>(
     let targets = Targets::new(frame, limits)?;
     let lens = Lens::new(&camera, targets.viewport)?;
     lighting.check()?;
-    let mut picture = Picture { snapshot, view: *view, camera, lighting, targets, lens };
+    let mut picture =
+        Picture { snapshot, view: *view, camera, lighting, targets, lens, buffers: frame.buffers.clone() };
+    if stages.shadow || stages.opaque || stages.transparent {
+        picture
+            .chosen()
+            .filter_map(|actor| actor.particles.lent.as_ref())
+            .try_for_each(|lent| picture.check_buffers(lent))?;
+    }
 
     let shadow = Job::new(&picture, 1, |look| stages.shadow && !matches!(look, LookDesc::Soft(_)));
     let opaque = if stages.opaque { Impostors::new(&picture)? } else { None };
@@ -101,16 +103,22 @@ pub(crate) fn plan<'a>(
     }
 
     plan.pass("upload");
-    residency.upload(&mut plan, snapshot, actors.into_iter());
     plan.constants(Resource::Light, &[lighting::block(&lighting, &lens, camera.pre_exposure)]);
     plan.cleared::<Counts>(Resource::Counts, 0..1);
+    residency.upload(&mut plan, &picture, actors.into_iter());
     picture.targets.bind_sources(&mut plan);
+    if shadow.is_some() || opaque.is_some() {
+        picture.targets.resolve_depth(&mut plan, lens.reversed);
+    }
 
     if let Some(job) = &shadow {
         impostor::cast_shadows(&mut plan, &picture, job, residency);
     }
     if let Some(opaque) = &opaque {
         opaque.draw(&mut plan, &picture, residency);
+    }
+    if !fluids.is_empty() || sprites.is_some() {
+        picture.targets.resolve_depth(&mut plan, lens.reversed);
     }
     for fluid in &fluids {
         let behind = |steps: &mut Steps<'_, 'a>| {

@@ -17,6 +17,8 @@ pub(super) struct Picture<'a> {
     pub lighting: Lighting,
     pub targets: Targets,
     pub lens: Lens,
+    /// The name and size of each lent buffer.
+    pub buffers: Vec<(u64, u64)>,
 }
 
 impl Picture<'_> {
@@ -34,12 +36,12 @@ impl Picture<'_> {
     }
 
     /// The view's actors. Empty and unseen ones count too, so that what they need is checked on the first frame.
-    fn chosen(&self) -> impl Iterator<Item = &FrozenActor> {
+    pub fn chosen(&self) -> impl Iterator<Item = &FrozenActor> {
         self.snapshot.actors.iter().filter(|actor| actor.desc.layers & self.view.layer_mask != 0)
     }
 
     pub fn shows(&self, actor: &FrozenActor) -> bool {
-        actor.desc.layers & self.view.layer_mask != 0 && !actor.particles.centres.is_empty()
+        actor.desc.layers & self.view.layer_mask != 0 && actor.particles.count() > 0
     }
 
     pub fn check_shading_textures(&self, drawn: impl Fn(&LookDesc) -> bool) -> Result<()> {

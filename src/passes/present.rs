@@ -33,6 +33,11 @@ impl Steps<'_, '_> {
             self.plan.need(resource, Need::Image(format, if kept { size } else { [1, 1] }));
             self.switches |= switch.when(kept);
         }
+        if let Some(slot) = targets.multisampled(targets.color_source)
+            && (how.blend == Some(Blend::Refract) || shadings.any_custom())
+        {
+            targets.resolve_color(self.plan, slot, how.blend.is_some());
+        }
         shadings.run(self);
 
         self.plan.pass("present");
@@ -58,6 +63,8 @@ impl Steps<'_, '_> {
             (Slot::ColorOutput, shaders::SHOW_TINT),
         ] {
             if targets.has(slot) && (slot != Slot::ThicknessOutput || how.blend.is_some()) {
+                let tested = tested && targets.samples(slot) == targets.samples(Slot::DepthTarget);
+                let shader = if tested { shader } else { &shaders::PRESENT_UNTESTED };
                 let call = Call::new(shader, Switches::OUTPUT, channel);
                 self.draw_tiles(call, Some(Target::Host(slot)), Blending::Replace, tested.then_some(false));
             }

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use half::f16;
 
+use super::Picture;
+use super::ingest::ingest;
 use crate::plan::{Need, Plan, Step, bytes};
 use crate::scene::{FrozenActor, LookDesc, MAX_ACTORS, MAX_PARTICLES, Snapshot};
 use crate::shaders::{GROUP_SIZE, Resource};
@@ -14,7 +16,7 @@ const MAX_CHUNKS: u32 = MAX_PARTICLES / GROUP_SIZE + MAX_ACTORS;
 const _: () = assert!(MAX_CHUNKS as usize * GROUP_SIZE as usize * size_of::<[f32; 4]>() <= 128 << 20);
 
 #[derive(Debug, Default)]
-pub(crate) struct Residency {
+pub(super) struct Residency {
     /// The chunks that the buffers have room for, and which optional buffers there are.
     capacity: (u32, [bool; 4]),
     /// One for each actor of the last snapshot.
@@ -25,7 +27,7 @@ pub(crate) struct Residency {
 #[derive(Clone, Debug, Default)]
 struct Place {
     chunks: Range<u32>,
-    /// The push that these chunks hold, and whether with what only sprites read.
+    /// The push or, for lent buffers, the commit that these chunks hold, and whether with what only sprites read.
     version: Option<(u64, bool)>,
 }
 
@@ -37,14 +39,14 @@ impl Residency {
     /// Gives each actor its chunks, and declares the buffers.
     pub(super) fn lay_out(&mut self, plan: &mut Plan, snapshot: &Snapshot) {
         let particles = || snapshot.actors.iter().map(|actor| &actor.particles);
-        let chunk_counts = || particles().map(|packed| (packed.centres.len() as u32).div_ceil(GROUP_SIZE));
+        let chunk_counts = || particles().map(|packed| packed.count().div_ceil(GROUP_SIZE));
         let (needed, held) = (chunk_counts().sum::<u32>(), self.capacity.0);
         let chunks = if (held / 4..=held).contains(&needed) { held } else { (needed + needed / 8).min(MAX_CHUNKS) };
-        let shapes = particles().any(|packed| !packed.shapes.is_empty());
-        let colors = particles().any(|packed| !packed.colors.is_empty());
+        let shapes = particles().any(|packed| packed.has_shapes());
+        let colors = particles().any(|packed| packed.has_colors());
         let sprites = || snapshot.actors.iter().filter(|actor| is_soft(actor)).map(|actor| &actor.particles);
-        let velocities = sprites().any(|packed| !packed.velocities.is_empty());
-        let spins = sprites().any(|packed| !packed.spins.is_empty());
+        let velocities = sprites().any(|packed| packed.has_velocities());
+        let spins = sprites().any(|packed| packed.has_spins());
         // An optional buffer stays until the capacity changes, or an emitter that comes and goes would move everyone.
         let (wanted, kept) = ([shapes, colors, velocities, spins], self.capacity.1.map(|has| has && chunks == held));
         let capacity @ (_, [shapes, colors, velocities, spins]) =
@@ -68,7 +70,7 @@ impl Residency {
         plan.need(Resource::Centres, Need::Shared(bytes::<[f32; 4]>(slots)));
         plan.need(Resource::Shapes, Need::Shared(bytes::<[u32; 4]>(slots * u32::from(shapes))));
         plan.need(Resource::Colors, Need::Shared(bytes::<[f16; 4]>(slots * u32::from(colors))));
-        plan.need(Resource::SoftVelocities, Need::Shared(bytes::<[f32; 3]>(slots * u32::from(velocities))));
+        plan.need(Resource::Velocities, Need::Shared(bytes::<[f32; 3]>(slots * u32::from(velocities))));
         plan.need(Resource::SoftSpins, Need::Shared(bytes::<[f32; 2]>(slots * u32::from(spins))));
     }
 
@@ -76,9 +78,10 @@ impl Residency {
     pub(super) fn upload<'a>(
         &mut self,
         plan: &mut Plan<'a>,
-        snapshot: &'a Snapshot,
+        picture: &Picture<'a>,
         actors: impl Iterator<Item = usize>,
     ) {
+        let snapshot = picture.snapshot;
         if !std::mem::replace(&mut self.table_is_current, true) && self.capacity.0 > 0 {
             let owners =
                 self.places.iter().zip(0u32..).flat_map(|(place, actor)| place.chunks.clone().map(move |_| actor));
@@ -87,13 +90,15 @@ impl Residency {
         for actor in actors {
             let (place, packed) = (&mut self.places[actor], &snapshot.actors[actor].particles);
             let soft = is_soft(&snapshot.actors[actor]);
-            if place.version.replace((packed.version, soft)) != Some((packed.version, soft)) {
+            let version = (if packed.lent.is_some() { snapshot.id } else { packed.version }, soft);
+            if place.version.replace(version) != Some(version) {
                 let first = place.chunks.start * GROUP_SIZE;
+                ingest(plan, picture, packed, first, [soft; 2]);
                 upload(plan, Resource::Centres, first, &packed.centres);
                 upload(plan, Resource::Shapes, first, &packed.shapes);
                 upload(plan, Resource::Colors, first, &packed.colors);
                 if soft {
-                    upload(plan, Resource::SoftVelocities, first, &packed.velocities);
+                    upload(plan, Resource::Velocities, first, &packed.velocities);
                     upload(plan, Resource::SoftSpins, first, &packed.spins);
                 }
             }

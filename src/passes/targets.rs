@@ -71,8 +71,47 @@ impl Targets {
         let readable =
             |slots: [Slot; 2]| slots.into_iter().find(|&slot| images.get(slot).is_some_and(|image| image.sampled));
         let color_source = readable([Slot::ColorSource, Slot::ColorTarget]);
-        let depth_source = readable([Slot::DepthSource, Slot::DepthTarget]);
-        Ok(Self { viewport, images, color_source, depth_source })
+        // A copy has lost the samples that show beside an edge.
+        let many = images.depth_target.is_some_and(|image| image.samples > 1);
+        let depth_source = readable(if many {
+            [Slot::DepthTarget, Slot::DepthSource]
+        } else {
+            [Slot::DepthSource, Slot::DepthTarget]
+        });
+        let targets = Self { viewport, images, color_source, depth_source };
+        targets.check_samples()?;
+        Ok(targets)
+    }
+
+    fn check_samples(&self) -> Result<()> {
+        let depth_samples = self.images.depth_target.map(|image| image.samples);
+        for (slot, image) in self.images.iter() {
+            let (name, samples) = (slot.name(), image.samples);
+            let suits = match slot {
+                Slot::ColorTarget => depth_samples.is_none_or(|depth| depth == samples),
+                Slot::DepthTarget | Slot::DepthSource => true,
+                _ if slot.is_source() => samples == 1 || image.same_as == Slot::ColorTarget,
+                _ => self.depth_source.is_some() || depth_samples.is_none_or(|depth| depth == samples),
+            };
+            ensure!(
+                suits || slot.is_source(),
+                InvalidArgument,
+                "{name} and depth_target differ in samples; they are attached together, so make them equal"
+            );
+            ensure!(suits, Unsupported, "{name} has {samples} samples a pixel; give a resolved image");
+        }
+        Ok(())
+    }
+
+    /// Refuses an effect that would have to learn of a multisampled depth from the hardware's test.
+    pub fn check_depth_samples(&self, effect: &str) -> Result<()> {
+        ensure!(
+            self.depth_source.is_some() || self.samples(Slot::DepthTarget) == 1,
+            Unsupported,
+            "{effect} must read a multisampled scene's depth; give a depth_source, or a depth_target with \
+             {SAMPLED_USAGE}"
+        );
+        Ok(())
     }
 
     /// Reads the scene's colour from the target, if that can be sampled.
@@ -94,7 +133,7 @@ impl Targets {
     /// Whether shaders see the depth target as it is, so that a hardware test would add nothing.
     fn reads_depth_target(&self) -> bool {
         let source = self.depth_source.and_then(|slot| self.images.get(slot));
-        source.is_some_and(|image| image.same_as == Slot::DepthTarget)
+        source.is_some_and(|image| image.same_as == Slot::DepthTarget && image.samples == 1)
     }
 
     pub fn has_outputs(&self) -> bool {
@@ -126,10 +165,10 @@ impl Targets {
             "a refracting fluid must read the scene's colour; give a color_source, or a color_target with \
              {SAMPLED_USAGE}, or choose another blend"
         );
-        Ok(())
+        if blend == Blend::Refract { self.check_depth_samples("a refracting fluid") } else { Ok(()) }
     }
 
-    /// Binds the host's own sources.
+    /// Binds the host's own sources, or the copies of multisampled ones.
     pub fn bind_sources(&self, plan: &mut Plan) {
         let environment = self.has(Slot::Environment).then_some(Slot::Environment);
         let sources = [
@@ -139,7 +178,8 @@ impl Targets {
         ];
         for (resource, slot) in sources {
             if let Some(slot) = slot {
-                plan.push(Step::Bind(resource, Source::Host(slot)));
+                let source = if self.samples(slot) == 1 { Source::Host(slot) } else { Source::Own(resource) };
+                plan.push(Step::Bind(resource, source));
             }
         }
     }

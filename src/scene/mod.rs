@@ -1,6 +1,7 @@
 //! The scene: checked, plain data that any thread may change, and the snapshots that are drawn.
 
 mod actor;
+mod buffers;
 mod look;
 mod pack;
 mod particles;
@@ -18,6 +19,7 @@ use bytemuck::{Pod, Zeroable};
 use parking_lot::Mutex;
 
 pub use self::actor::ActorDesc;
+pub use self::buffers::{BufferArray, BufferParticles};
 pub use self::look::{Blend, ColorMixing, FluidLook, ImpostorLook, ImpostorShape, LookDesc};
 pub(crate) use self::pack::Packed;
 pub use self::particles::{Anisotropy, Colors, Particles, Strided};
@@ -88,6 +90,8 @@ struct Entry {
 /// All actors and looks as they were at a commit. Cloning is cheap.
 #[derive(Clone, Debug, Default)]
 pub struct Snapshot {
+    /// Differs between any two commits.
+    pub(crate) id: u64,
     pub(crate) actors: Arc<[FrozenActor]>,
     pub(crate) textures: Arc<Textures>,
     pub(crate) lenses: FrozenLenses,
@@ -253,6 +257,16 @@ impl Scene {
         Ok(())
     }
 
+    /// Replaces an actor's particles with those in buffers that each frame lends in [`Frame::buffers`](crate::Frame).
+    pub fn push_buffers(&self, actor: Actor, particles: &BufferParticles) -> Result<()> {
+        particles.check()?;
+        let mut state = self.state.lock();
+        state.pushed = state.total_with(actor, particles.count as usize)?;
+        let entry = state.entry(actor)?;
+        (entry.particles, entry.spares) = (Arc::new(particles.outline()), Vec::new());
+        Ok(())
+    }
+
     /// Freezes all actors and looks. No particle is copied.
     pub fn commit(&self) -> Snapshot {
         let state = self.state.lock();
@@ -264,6 +278,7 @@ impl Scene {
             particles: entry.particles.clone(),
         };
         Snapshot {
+            id: unique_id(),
             actors: state.actors.iter().map(freeze).collect(),
             textures: state.textures.clone(),
             lenses: self.lenses.freeze(),

@@ -4,19 +4,21 @@ use glam::{Mat3, Quat, Vec3, Vec4};
 use half::{f16, slice::HalfFloatSliceExt};
 
 use super::particles::{Anisotropy, Colors, Particles};
-use super::srgb;
+use super::{BufferParticles, srgb};
 use crate::error::{Error, Result};
 
 /// Coordinates and lengths beyond this count as infinite: their squares would overflow in a shader.
-const LARGEST: f32 = 1e18;
+pub(super) const LARGEST: f32 = 1e18;
 /// Lengths below this count as zero.
-const SMALLEST: f32 = 1e-18;
+pub(super) const SMALLEST: f32 = 1e-18;
 
 /// An actor's good particles.
 #[derive(Debug, Default)]
 pub(crate) struct Packed {
     /// Differs between any two pushes.
     pub version: u64,
+    /// Where the particles are, if they are on the GPU. The arrays below are then empty, and the rest are bounds.
+    pub lent: Option<Box<BufferParticles>>,
     /// Position and radius.
     pub centres: Vec<[f32; 4]>,
     /// A quaternion in four 16-bit fractions, then three lengths of 21 bits. Empty for spheres.
@@ -44,7 +46,28 @@ pub(crate) struct Packed {
 
 impl Packed {
     pub fn pushed(&self) -> usize {
-        self.centres.len() + self.skipped as usize
+        (self.count() + self.skipped) as usize
+    }
+
+    /// The slots that the particles take on the GPU.
+    pub fn count(&self) -> u32 {
+        self.lent.as_ref().map_or(self.centres.len() as u32, |lent| lent.count)
+    }
+
+    pub fn has_shapes(&self) -> bool {
+        self.lent.as_ref().map_or(!self.shapes.is_empty(), |lent| lent.has_shapes())
+    }
+
+    pub fn has_colors(&self) -> bool {
+        self.lent.as_ref().map_or(!self.colors.is_empty(), |lent| lent.colors.is_given() || lent.colors_srgb.is_given())
+    }
+
+    pub fn has_velocities(&self) -> bool {
+        self.lent.as_ref().map_or(!self.velocities.is_empty(), |lent| lent.velocities.is_given())
+    }
+
+    pub fn has_spins(&self) -> bool {
+        self.lent.as_ref().map_or(!self.spins.is_empty(), |lent| lent.rotations.is_given() || lent.frames.is_given())
     }
 
     /// A particle's orientation and semi-axis lengths as shaders read them, unless the particles are spheres.
@@ -63,7 +86,7 @@ impl Packed {
         reset(&mut self.colors, if particles.colors.is_some() { pushed } else { 0 })?;
         reset(&mut self.velocities, if particles.velocities.is_some() { pushed } else { 0 })?;
         reset(&mut self.spins, if particles.has_spins() { pushed } else { 0 })?;
-        (self.reach, self.thinnest) = (0.0, f32::INFINITY);
+        (self.reach, self.thinnest, self.lent) = (0.0, f32::INFINITY, None);
         match particles.active {
             Some(active) => self.extend(particles, active.iter().map(|&index| index as usize)),
             None => self.extend(particles, 0..particles.count),

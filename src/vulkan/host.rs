@@ -1,9 +1,9 @@
 //! The host's device and images, as it describes them.
 
 use ash::vk::{
-    Device as VkDevice, Format as VkFormat, Image as VkImage, ImageLayout as VkImageLayout,
-    ImageUsageFlags as VkImageUsageFlags, Instance as VkInstance, PhysicalDevice as VkPhysicalDevice,
-    PhysicalDeviceFeatures as VkPhysicalDeviceFeatures,
+    Buffer as VkBuffer, BufferUsageFlags as VkBufferUsageFlags, Device as VkDevice, Format as VkFormat,
+    Image as VkImage, ImageLayout as VkImageLayout, ImageUsageFlags as VkImageUsageFlags, Instance as VkInstance,
+    PhysicalDevice as VkPhysicalDevice, PhysicalDeviceFeatures as VkPhysicalDeviceFeatures,
 };
 
 /// cbindgen:ignore
@@ -66,7 +66,7 @@ pub struct HostImage {
     pub mip: u32,
     /// The number of mips to read, for the environment and textures. Default 1.
     pub mip_count: u32,
-    /// Samples a pixel. Only 1, the default, is supported.
+    /// Samples a pixel: 1, the default, or for a target also 2, 4, 8 or 16.
     pub samples: u32,
     /// The layout that the image has when Mizzle's commands begin.
     pub entry_layout: VkImageLayout,
@@ -96,4 +96,20 @@ impl HostImage {
     pub(crate) fn given(self) -> Option<Self> {
         (self.image != VkImage::null()).then_some(self)
     }
+}
+
+/// A storage buffer of the host's, which Mizzle only reads.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct HostBuffer {
+    /// Required.
+    pub buffer: VkBuffer,
+    /// The size that the buffer was created with.
+    pub size: u64,
+    /// The usage that the buffer was created with. Needs VK_BUFFER_USAGE_STORAGE_BUFFER_BIT.
+    pub usage: VkBufferUsageFlags,
+}
+
+impl crate::Lends for HostImage {
+    type Buffer = HostBuffer;
 }

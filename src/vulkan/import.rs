@@ -187,7 +187,7 @@ impl Import {
         if drawn {
             (usage, uses) = (usage | TextureUsages::RENDER_ATTACHMENT, uses | attached.0);
         }
-        if drawn && format == Format::Rgba16Float {
+        if drawn && format == Format::Rgba16Float && host.samples == 1 {
             for (flag, more_usage, more_uses) in [
                 (Usage::STORAGE, TextureUsages::STORAGE_BINDING, TextureUses::STORAGE_WRITE_ONLY),
                 (Usage::TRANSFER_SRC, TextureUsages::COPY_SRC, TextureUses::COPY_SRC),
@@ -204,7 +204,8 @@ impl Import {
             height: host.height,
             depth_or_array_layers: host.layer + range.layer_count,
         };
-        let (mip_level_count, sample_count, dimension) = (host.mip + range.level_count, 1, wgpu::TextureDimension::D2);
+        let (mip_level_count, sample_count, dimension) =
+            (host.mip + range.level_count, host.samples, wgpu::TextureDimension::D2);
         let raw_desc = wgpu_hal::TextureDescriptor {
             label: None,
             size,
@@ -269,7 +270,15 @@ fn check(device: &wgpu::Device, link: &Link, slot: Slot, host: &HostImage) -> Re
         "{name}.format is {:?}, which this device or its enabled_features cannot use there; give another",
         host.format
     );
-    ensure!(samples == 1, Unsupported, "{name}.samples is {samples}; give a resolved image, with 1");
+    // SAFETY: the link's handles are live.
+    let offered = unsafe { link.instance.get_physical_device_properties(link.physical_device) }.limits;
+    let offered = offered.framebuffer_color_sample_counts & offered.framebuffer_depth_sample_counts;
+    ensure!(
+        samples.is_power_of_two() && samples <= 16 && offered.as_raw() & samples != 0,
+        Unsupported,
+        "{name}.samples is {samples}, which this device cannot draw with; give the image's own count, 1 for most"
+    );
+    ensure!(samples == 1 || mip == 0, InvalidArgument, "{name} is multisampled, so it has no mip {mip}; give 0");
     ensure!(width > 0 && height > 0, InvalidArgument, "{name} is {width}x{height}; give the size of its mip 0");
     let largest = limits.max_texture_dimension_2d;
     ensure!(

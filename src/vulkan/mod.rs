@@ -5,6 +5,7 @@
 //! submitted into the host's command buffer, between barriers from and to the host's layouts (`import`).
 
 mod adopt;
+mod buffers;
 mod commands;
 mod host;
 mod import;
@@ -19,11 +20,11 @@ use std::sync::Arc;
 use ash::vk;
 use parking_lot::Mutex;
 
-pub use self::host::{HostDevice, HostImage};
+pub use self::host::{HostBuffer, HostDevice, HostImage};
 use self::import::Imports;
 use self::link::Link;
 use crate::error::{Error, Result, ensure};
-use crate::{Frame, Limits, Renderer, Snapshot, View};
+use crate::{Frame, Image, Limits, Renderer, Snapshot, View};
 
 /// The host's frame numbers at a record call.
 #[derive(Clone, Copy, Debug, Default)]
@@ -101,9 +102,15 @@ impl VulkanRenderer {
         self.enter(|adopted, link| {
             // SAFETY: the caller vouches for the images.
             let imports = unsafe { Imports::new(&adopted.device, link, &frame.images) }?;
+            let lend = |(name, buffer): &(u64, HostBuffer)| {
+                // SAFETY: the caller vouches for the buffers.
+                Ok((*name, unsafe { buffers::import(&adopted.device, *name, buffer) }?))
+            };
+            let buffers = frame.buffers.iter().map(lend).collect::<Result<Vec<_>>>()?;
+            let frame = frame.with(imports.images()?, buffers.iter().map(|(name, buffer)| (*name, buffer)).collect());
             link.finish(timeline.finished);
             adopted.poll()?;
-            let outcome = catch_unwind(AssertUnwindSafe(|| adopted.submit(view, &snapshot, frame, &imports)));
+            let outcome = catch_unwind(AssertUnwindSafe(|| adopted.submit(view, &snapshot, &frame, &imports)));
             if !matches!(outcome, Ok(Ok(_))) && (outcome.is_err() || adopted.fault.lock().is_some()) {
                 // wgpu's idea of its resources is no longer true, and any of them may have failed to be made.
                 link.queue.abandon();
@@ -159,9 +166,9 @@ impl VulkanRenderer {
 
 impl Adopted {
     /// Has wgpu record and submit one picture, and tells whether there was anything to draw.
-    fn submit(&mut self, view: View, snapshot: &Snapshot, frame: &Frame<HostImage>, imports: &Imports) -> Result<bool> {
+    fn submit(&mut self, view: View, snapshot: &Snapshot, frame: &Frame<Image>, imports: &Imports) -> Result<bool> {
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        let drew = self.renderer.encode(&mut encoder, view, snapshot, &frame.with_images(imports.images()?))?;
+        let drew = self.renderer.encode(&mut encoder, view, snapshot, frame)?;
         if drew {
             imports.settle(&mut encoder);
             self.queue.submit([encoder.finish()]);

@@ -3,6 +3,7 @@
 mod host;
 mod shapes;
 
+mod buffers;
 mod culling;
 mod custom;
 mod direct;
@@ -10,6 +11,7 @@ mod frames;
 mod images;
 mod impostors;
 mod mesh;
+mod multisample;
 mod optics;
 mod particles;
 mod rain;

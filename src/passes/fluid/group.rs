@@ -77,7 +77,7 @@ impl Fluid {
         let mut known = rustc_hash::FxHashMap::default();
         // A look's default distance follows the largest typical radius among all its actors, seen or not.
         let mut radii = rustc_hash::FxHashMap::default();
-        for actor in picture.snapshot.actors.iter().filter(|actor| !actor.particles.centres.is_empty()) {
+        for actor in picture.snapshot.actors.iter().filter(|actor| actor.particles.count() > 0) {
             let radius = radii.entry(actor.desc.look).or_insert(0.0);
             *radius = typical_radius(actor).max(*radius);
         }

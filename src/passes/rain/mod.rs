@@ -103,7 +103,7 @@ impl Rain {
             plan.dispatch(&shaders::RAIN_COUNT, Switches::default(), self.bins.thinned, Groups::Direct([1, 1]));
         }
         let sources = [
-            (Resource::RainPicture, self.source.map(Source::Host)),
+            (Resource::RainPicture, self.source.map(|slot| targets.resolve_color(plan, slot, false))),
             (Resource::RainNormalMap, self.normal_map.clone()),
         ];
         for (resource, source) in sources {

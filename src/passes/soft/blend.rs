@@ -6,7 +6,7 @@ use glam::{IVec2, UVec2};
 use super::Sprites;
 use crate::Viewport;
 use crate::passes::Picture;
-use crate::plan::{Blending, Call, Draw, Format, Groups, Need, Plan, Slot, Source, Step, Target, Vertices};
+use crate::plan::{Blending, Call, DepthTest, Draw, Format, Groups, Need, Plan, Slot, Source, Step, Target, Vertices};
 use crate::shaders::{self, Resource, SOFT_TILE, Shader, SoftSample, Switches};
 
 /// Where a draw of sprites comes among the view's fluids.
@@ -94,9 +94,9 @@ impl Sprites {
         blending: Blending,
     ) -> Step<'static> {
         let (vertices, area) = (Vertices::Direct(6 * count), picture.targets.viewport);
-        Step::Draw(
-            Call::new(shader, self.switches, 0),
-            Draw { vertices, area, target: Some(target), blending, depth: None },
-        )
+        // Sprites are cut at each pixel's farthest sample, and the hardware keeps them off the nearer ones.
+        let tested = target == Target::Host(Slot::ColorTarget) && picture.targets.samples(Slot::DepthTarget) > 1;
+        let depth = tested.then_some(DepthTest { reversed: picture.lens.reversed, write: false });
+        Step::Draw(Call::new(shader, self.switches, 0), Draw { vertices, area, target: Some(target), blending, depth })
     }
 }

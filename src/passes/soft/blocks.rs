@@ -60,7 +60,7 @@ impl Textures {
         let size = match &self.0[index].1 {
             Source::Pixels(chain) => chain.mips[0].size,
             Source::Host(slot) => picture.targets.images.get(*slot)?.size,
-            Source::Own(_) => return None,
+            Source::Own(_) | Source::Buffer(_) => return None,
         };
         Some((index as u32, size))
     }
@@ -89,9 +89,9 @@ pub(super) fn actors(picture: &Picture, job: &Job, residency: &Residency, textur
         let Some(look) = soft_look(&actor.look) else { continue };
         let (packed, texture) = (&actor.particles, textures.find(picture, look.texture));
         let flags = [
-            (shaders::SOFT_HAS_COLORS, !packed.colors.is_empty()),
-            (shaders::SOFT_HAS_VELOCITIES, !packed.velocities.is_empty()),
-            (shaders::SOFT_HAS_SPINS, !packed.spins.is_empty()),
+            (shaders::SOFT_HAS_COLORS, packed.has_colors()),
+            (shaders::SOFT_HAS_VELOCITIES, packed.has_velocities()),
+            (shaders::SOFT_HAS_SPINS, packed.has_spins()),
             (shaders::SOFT_HAS_TEXTURE, texture.is_some()),
             (shaders::SOFT_IS_LIT, look.lit),
             (shaders::SOFT_BLENDS_FRAMES, look.flipbook_blending),
@@ -101,7 +101,7 @@ pub(super) fn actors(picture: &Picture, job: &Job, residency: &Residency, textur
         ];
         let (texture, size) = texture.unwrap_or((0, [1, 1]));
         let grid = UVec2::new(look.flipbook_columns, look.flipbook_rows).as_vec2();
-        let (start, count) = (residency.chunks(index).start * GROUP_SIZE, packed.centres.len() as u32);
+        let (start, count) = (residency.chunks(index).start * GROUP_SIZE, packed.count());
         table[index] = SoftActor {
             to_view: job.to_view(actor),
             color: actor.desc.color,
@@ -145,7 +145,7 @@ pub(super) fn view(picture: &Picture, job: &Job, fluids: Option<&Job>) -> SoftVi
         longest_fade = longest_fade.max(softness(actor.particles.high.w) + f64::from(look.offset));
     }
     let targets = &picture.targets;
-    let limits = match targets.images.depth_target.filter(|_| targets.needs_depth_test()) {
+    let limits = match targets.images.depth_target.filter(|target| target.samples == 1 && targets.needs_depth_test()) {
         Some(target) if target.sampled => shaders::SOFT_DEPTH_LIMITS,
         Some(_) => shaders::SOFT_PROBED_LIMITS,
         None => 0,

@@ -33,6 +33,9 @@ impl Sprites {
     /// The view's sprites, if it may see any. All checks come here.
     pub fn new(picture: &Picture) -> Result<Option<Self>> {
         let textures = Textures::new(picture)?;
+        if picture.chosen().any(|actor| soft_look(&actor.look).is_some()) {
+            picture.targets.check_depth_samples("soft particles")?;
+        }
         let job = Job::new(picture, 1, |look| soft_look(look).is_some());
         let Some(job) = job.filter(|_| picture.targets.has(Slot::ColorTarget)) else { return Ok(None) };
 

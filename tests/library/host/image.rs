@@ -16,6 +16,7 @@ pub struct Spec {
     pub size: [u32; 2],
     pub layers: u32,
     pub mips: u32,
+    pub samples: u32,
     pub sampled: bool,
     pub attachment: bool,
     pub storage: bool,
@@ -23,7 +24,7 @@ pub struct Spec {
 
 impl Spec {
     pub fn new(format: Format, size: [u32; 2]) -> Self {
-        Self { format, size, layers: 1, mips: 1, sampled: true, attachment: true, storage: false }
+        Self { format, size, layers: 1, mips: 1, samples: 1, sampled: true, attachment: true, storage: false }
     }
 }
 
@@ -59,7 +60,7 @@ impl<'a> Image<'a> {
             .extent(vk::Extent3D { width, height, depth: 1 })
             .mip_levels(spec.mips)
             .array_layers(spec.layers)
-            .samples(vk::SampleCountFlags::TYPE_1)
+            .samples(vk::SampleCountFlags::from_raw(spec.samples))
             .usage(usage);
         let staging = vk::BufferCreateInfo::default()
             .size(u64::from(width * height) * texel::size(spec.format) as u64)
@@ -84,9 +85,9 @@ impl<'a> Image<'a> {
     }
 
     pub fn describe(&self) -> HostImage {
-        let (Spec { format, size: [width, height], .. }, (layer, mip)) = (self.spec, self.part.get());
+        let (Spec { format, size: [width, height], samples, .. }, (layer, mip)) = (self.spec, self.part.get());
         let (image, usage, entry_layout) = (self.image, self.usage, self.layout.get());
-        HostImage { image, format, usage, width, height, layer, mip, entry_layout, ..HostImage::default() }
+        HostImage { image, format, usage, width, height, layer, mip, samples, entry_layout, ..HostImage::default() }
     }
 
     pub fn size(&self) -> [u32; 2] {
@@ -139,6 +140,42 @@ impl<'a> Image<'a> {
             self.barrier(commands, self.layout.get(), layout);
             self.copy(commands, aspect, layout);
             self.barrier(commands, layout, self.layout.get());
+        });
+    }
+
+    /// Sets every sample. A depth is in `x`.
+    pub fn clear(&self, value: Vec4) {
+        let (device, layout) = (&self.gpu.device, Layout::TRANSFER_DST_OPTIMAL);
+        let range = [vk::ImageSubresourceRange::default().aspect_mask(self.aspect()).level_count(1).layer_count(1)];
+        self.gpu.run(|commands| {
+            self.barrier(commands, self.layout.get(), layout);
+            // SAFETY: the command buffer is recording, and the image is in this layout.
+            unsafe {
+                if self.aspect() == Aspect::COLOR {
+                    let color = vk::ClearColorValue { float32: value.into() };
+                    device.cmd_clear_color_image(commands, self.image, layout, &color, &range);
+                } else {
+                    let depth = vk::ClearDepthStencilValue { depth: value.x, stencil: 0 };
+                    device.cmd_clear_depth_stencil_image(commands, self.image, layout, &depth, &range);
+                }
+            }
+            self.barrier(commands, layout, self.layout.get());
+        });
+    }
+
+    /// Averages each pixel's samples into an image of the same format and size.
+    pub fn resolve(&self, target: &Self) {
+        let (from, to, [width, height]) = (Layout::TRANSFER_SRC_OPTIMAL, Layout::TRANSFER_DST_OPTIMAL, self.size());
+        let layers = vk::ImageSubresourceLayers::default().aspect_mask(Aspect::COLOR).layer_count(1);
+        let region = vk::ImageResolve::default().src_subresource(layers).dst_subresource(layers);
+        let region = [region.extent(vk::Extent3D { width, height, depth: 1 })];
+        self.gpu.run(|commands| {
+            self.barrier(commands, self.layout.get(), from);
+            target.barrier(commands, target.layout.get(), to);
+            // SAFETY: the command buffer is recording, and the images are in these layouts.
+            unsafe { self.gpu.device.cmd_resolve_image(commands, self.image, from, target.image, to, &region) };
+            self.barrier(commands, from, self.layout.get());
+            target.barrier(commands, to, target.layout.get());
         });
     }
 

@@ -1,11 +1,13 @@
 //! A small Vulkan host that knows Mizzle only through its C ABI.
 
+pub mod buffer;
 pub mod gpu;
 pub mod image;
 pub mod lens;
 pub mod picture;
 pub mod spy;
 pub mod texel;
+pub mod wgpu_host;
 
 use std::cell::{Cell, RefCell};
 use std::ffi::CStr;

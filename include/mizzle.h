@@ -27,6 +27,9 @@
 // The most textures that a record call lends.
 #define MIZZLE_MAX_LENT_TEXTURES 256
 
+// The most buffers that a record call lends.
+#define MIZZLE_MAX_LENT_BUFFERS 1024
+
 // The most drops that a host can push to one lens.
 #define MIZZLE_MAX_DROPS 16384
 
@@ -396,6 +399,63 @@ typedef struct MizzleMeshCounts {
   uint32_t indices;
 } MizzleMeshCounts;
 
+// One value for each particle, in a storage buffer that each frame lends.
+typedef struct MizzleBufferArray {
+  // Any number but 0 that the host chooses, and under which each frame lends the buffer. 0 is no array.
+  uint64_t buffer;
+  // The bytes before the first value; a multiple of 4.
+  uint32_t offset;
+  // The bytes from one value to the next; a multiple of 4, and 0 means tightly packed.
+  uint32_t stride;
+} MizzleBufferArray;
+
+// An actor's particles in GPU buffers, in the actor's own space. The arrays are those of pushed particles. The GPU
+// reads them anew after each commit, in the first record call that draws the actor.
+typedef struct MizzleBufferParticles {
+  // The size of this struct, set with its defaults.
+  uint32_t size;
+  // The number of particles, or of indices in `active`. With `live_count`, the most that there can be.
+  uint32_t count;
+  // Three floats: the centre. Required.
+  struct MizzleBufferArray positions;
+  // One float: half the rest spacing.
+  struct MizzleBufferArray radii;
+  // Four floats: linear red, green, blue and alpha.
+  struct MizzleBufferArray colors;
+  // Four bytes: sRGB-encoded red, green and blue, and alpha. Instead of `colors`.
+  struct MizzleBufferArray colors_srgb;
+  // Three floats: units a second.
+  struct MizzleBufferArray velocities;
+  // Anisotropy, four floats in each: perpendicular unit axes, each followed by the semi-axis length along it.
+  struct MizzleBufferArray axes[3];
+  // Four floats: a quaternion as x, y, z, w. With `principal_radii`, instead of `axes`.
+  struct MizzleBufferArray orientations;
+  // Three floats: the semi-axis lengths along the rotated X, Y and Z.
+  struct MizzleBufferArray principal_radii;
+  // One float: a sprite's rotation in radians.
+  struct MizzleBufferArray rotations;
+  // One float: a sprite's flipbook frame.
+  struct MizzleBufferArray frames;
+  // One 32-bit index: a particle to draw. An index past the end of a buffer counts as a bad particle.
+  struct MizzleBufferArray active;
+  // A single 32-bit number: how many of the `count` to draw.
+  struct MizzleBufferArray live_count;
+  // Required: the radius of every particle, or the typical one where there are `radii`.
+  float radius;
+  // Radii and semi-axes are cut to this. The default, 0, means 16 times `radius`.
+  float max_radius;
+  // Velocities are cut to this speed. With the default, 0, they are not, and particles that advance or stretch
+  // along them have no bounds.
+  float max_speed;
+  // With `bounds_max`, a box around the centres, which makes drawing faster. Particles outside it count as bad.
+  // Default: both zero, for no box.
+  float bounds_min[3];
+  // The box's other corner.
+  float bounds_max[3];
+  // Leave it 0.
+  uint32_t reserved;
+} MizzleBufferParticles;
+
 // A view's lasting settings.
 typedef struct MizzleViewDesc {
   // The size of this struct, set with its defaults.
@@ -532,7 +592,7 @@ typedef struct MizzleImage {
   uint32_t mip;
   // The number of mips to read, for the environment and textures. Default 1.
   uint32_t mip_count;
-  // Samples a pixel. Only 1, the default, is supported.
+  // Samples a pixel: 1, the default, or for a target also 2, 4, 8 or 16.
   uint32_t samples;
   // The layout that the image has when Mizzle's commands begin.
   VkImageLayout entry_layout;
@@ -547,6 +607,24 @@ typedef struct MizzleLentTexture {
   // Needs VK_IMAGE_USAGE_SAMPLED_BIT. Start from a copy of an image in a record descriptor's defaults.
   struct MizzleImage image;
 } MizzleLentTexture;
+
+// A storage buffer of the host's, which Mizzle only reads.
+typedef struct MizzleBuffer {
+  // Required.
+  VkBuffer buffer;
+  // The size that the buffer was created with.
+  uint64_t size;
+  // The usage that the buffer was created with. Needs VK_BUFFER_USAGE_STORAGE_BUFFER_BIT.
+  VkBufferUsageFlags usage;
+} MizzleBuffer;
+
+// A buffer that holds particles, for one record call.
+typedef struct MizzleLentBuffer {
+  // The number that actors know it by. It may stand for another buffer in each frame.
+  uint64_t name;
+  // What earlier commands wrote to it is visible to Mizzle without a barrier of the host's.
+  struct MizzleBuffer buffer;
+} MizzleLentBuffer;
 
 // One picture, or some stages of it, to record.
 typedef struct MizzleRecordDesc {
@@ -596,6 +674,10 @@ typedef struct MizzleRecordDesc {
   const struct MizzleLentTexture *textures;
   // The number of entries in `textures`.
   uint32_t texture_count;
+  // The number of entries in `buffers`.
+  uint32_t buffer_count;
+  // The buffers that the view's actors have their particles in.
+  const struct MizzleLentBuffer *buffers;
 } MizzleRecordDesc;
 
 // A smooth liquid surface, drawn in the transparent stage. The defaults are water.
@@ -841,6 +923,15 @@ MizzleResult mizzle_particles_init(struct MizzleParticles *desc, size_t size);
 MizzleResult mizzle_actor_push(struct MizzleContext context,
                                struct MizzleActor actor,
                                const struct MizzleParticles *particles);
+
+// Fills `desc` with its defaults: no particles.
+MizzleResult mizzle_buffer_particles_init(struct MizzleBufferParticles *desc, size_t size);
+
+// Replaces an actor's particles with those in GPU buffers, from the next commit on. Nothing passes through the CPU.
+// Push again only when the descriptor changes: the buffers are read anew after every commit.
+MizzleResult mizzle_actor_push_buffers(struct MizzleContext context,
+                                       struct MizzleActor actor,
+                                       const struct MizzleBufferParticles *particles);
 
 // Fills `desc` with its defaults: all layers, with culling.
 MizzleResult mizzle_view_desc_init(struct MizzleViewDesc *desc, size_t size);

@@ -206,6 +206,27 @@ typedef uint32_t MizzlePixelKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What a native pointer of Unity's points to.
+enum MizzleUnityImageKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // From `Texture.GetNativeTexturePtr` or `RenderTexture.GetNativeDepthBufferPtr`.
+  MIZZLE_UNITY_IMAGE_KIND_TEXTURE = 1,
+  // From `RenderBuffer.GetNativeRenderBufferPtr`.
+  MIZZLE_UNITY_IMAGE_KIND_RENDER_BUFFER = 2,
+  // The same pointer, for the image that a multisampled render buffer resolves to.
+  MIZZLE_UNITY_IMAGE_KIND_RESOLVED_RENDER_BUFFER = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum MizzleUnityImageKind MizzleUnityImageKind;
+#else
+typedef uint32_t MizzleUnityImageKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // The host's Vulkan device. Version 1.1 with no optional feature is enough.
 typedef struct MizzleVulkan {
   // Mizzle finds every Vulkan function through this, and never links the loader.
@@ -848,6 +869,16 @@ typedef struct MizzleTextureDesc {
   size_t row_stride;
 } MizzleTextureDesc;
 
+// The three arguments of `CommandBuffer.IssuePluginEventAndData`.
+typedef struct MizzleUnityEvent {
+  // The native function that Unity calls on its render thread.
+  void *callback;
+  // Reserved from Unity.
+  int32_t event_id;
+  // The number of a ticket, not an address.
+  void *data;
+} MizzleUnityEvent;
+
 
 
 #ifdef __cplusplus
@@ -1066,6 +1097,44 @@ MizzleResult mizzle_texture_create_lent(struct MizzleContext context, struct Miz
 
 // Removes a texture. It is refused while a look or a lens has that texture.
 MizzleResult mizzle_texture_destroy(struct MizzleContext context, struct MizzleTexture texture);
+
+// Tells whether Mizzle can draw now: Unity has loaded the plugin, and runs on Vulkan. If not, the message tells the
+// user what to change.
+MizzleResult mizzle_unity_check(void);
+
+// Makes the context that draws in Unity. Its looks, actors, textures, lenses and views work with the usual calls, on
+// any graphics API, and before and across Unity's devices. `mizzle_unity_prepare` takes the place of `mizzle_record`,
+// `mizzle_frame_finished` and `mizzle_discard`. The context and its views may be destroyed at any time: their GPU
+// memory is freed in later events. A process has one, so this destroys the one before it, and a domain reload that
+// skipped its clean-up leaks nothing.
+MizzleResult mizzle_unity_context_create(struct MizzleContext *context);
+
+// Fills any image of a record descriptor, lent textures too, from a native pointer of Unity's; null gives no image.
+// `kind` is a MizzleUnityImageKind. Afterwards only `layer`, `mip` and `mip_count` may be changed, and a `mip_count`
+// of 0, as this leaves it, means all mips. The render event asks Unity for the rest.
+MizzleResult mizzle_unity_image(uint32_t kind, void *native, struct MizzleImage *image);
+
+// Keeps a picture for the render thread, and gives the event that draws it. The picture is `desc`, the view's settings
+// and the last commit, as they are now. `command_buffer`, `frame` and `finished_frame` are not read, and each image is
+// from `mizzle_unity_image`. Each of `buffers` has the result of `GraphicsBuffer.GetNativeBufferPtr` in place of its
+// VkBuffer, and needs no size or usage. Issue the event outside a render pass of the scriptable pipeline, before the
+// images and buffers are released.
+//
+// Prepare anew for each frame: in the built-in pipeline, clear and refill the camera's command buffer in
+// `OnPreRender`. An event may run never, or again, which draws the same picture. Its ticket expires once the view has
+// drawn a newer one in a later frame, after 8 frames of other events, behind 1,024 newer tickets or 16 newer commits,
+// and with the context or the device.
+MizzleResult mizzle_unity_prepare(struct MizzleContext context,
+                                  const struct MizzleRecordDesc *desc,
+                                  struct MizzleUnityEvent *event);
+
+// Gives an event that draws nothing, but frees what finished frames held and brings statistics up to date, as every
+// other event does too. Issue it in frames that draw nothing, also for some after the context is destroyed.
+MizzleResult mizzle_unity_prepare_cleanup(struct MizzleUnityEvent *event);
+
+// Returns the first failure of a render event since the last call, with its message in `mizzle_last_error`. A failed
+// event draws nothing. Call it once a frame.
+MizzleResult mizzle_unity_take_error(struct MizzleContext context);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -37,6 +37,8 @@ mod renderer;
 mod scene;
 pub mod shaders;
 #[allow(unsafe_code)]
+pub mod unity;
+#[allow(unsafe_code)]
 mod vulkan;
 
 pub use error::{Error, Result};

@@ -75,13 +75,17 @@ pub(super) fn c_text<const N: usize>(text: &str) -> [u8; N] {
     bytes
 }
 
-/// Runs the body of an export. No panic gets past it.
-pub(super) fn guard(body: impl FnOnce() -> Result<()>) -> Status {
-    let outcome = catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|panic| {
+/// Turns a panic into an error.
+pub(crate) fn catch(body: impl FnOnce() -> Result<()>) -> Result<()> {
+    catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref().copied());
         Err(Error::Internal(format!("a fault in Mizzle, please report it: {}", text.unwrap_or("no message"))))
-    });
-    outcome.map_or_else(
+    })
+}
+
+/// Runs the body of an export. No panic gets past it.
+pub(crate) fn guard(body: impl FnOnce() -> Result<()>) -> Status {
+    catch(body).map_or_else(
         |error| {
             LAST_ERROR.set(c_text(&error.to_string()));
             Status::from(&error)
@@ -135,7 +139,7 @@ pub(super) unsafe fn read<T: CheckedBitPattern>(name: &str, choices: &str, desc:
 ///
 /// # Safety
 /// `output` is null or writable.
-pub(super) unsafe fn write<T>(name: &str, output: *mut T, make: impl FnOnce() -> Result<T>) -> Result<()> {
+pub(crate) unsafe fn write<T>(name: &str, output: *mut T, make: impl FnOnce() -> Result<T>) -> Result<()> {
     ensure!(!output.is_null(), InvalidArgument, "{name} is null; pass the address that takes the result");
     let value = make()?;
     // SAFETY: not null, so writable by the contract.

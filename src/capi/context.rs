@@ -7,10 +7,10 @@ use std::sync::Arc;
 use parking_lot::{Mutex, RwLock};
 
 use super::boundary::{Status, guard, init, mizzle_last_error, read_plain, write, write_sized};
-use crate::error::{Result, stale_handle};
+use crate::error::{Error, Result, stale_handle};
 use crate::scene::unique_id;
 use crate::vulkan::{HostDevice, VulkanRenderer};
-use crate::{Limits, Scene, Snapshot};
+use crate::{Limits, Renderer, Scene, Snapshot, Stats, View, ViewDesc};
 
 /// A handle to Mizzle on one Vulkan device. Zero is no context.
 #[repr(C)]
@@ -36,18 +36,80 @@ pub struct ContextDesc {
     pub log_user_data: *mut c_void,
 }
 
-pub(super) struct State {
+impl Context {
+    /// A context with an empty scene and no log.
+    pub(crate) fn new(device: Device) -> Self {
+        Self::with_log(device, Log::default())
+    }
+
+    fn with_log(device: Device, log: Log) -> Self {
+        let id = unique_id();
+        CONTEXTS.write().insert(id, Arc::new(State { scene: Scene::new(), committed: Mutex::default(), device, log }));
+        Self { id }
+    }
+}
+
+pub(crate) struct State {
     pub scene: Scene,
     pub committed: Mutex<Snapshot>,
-    /// Taken when the context is destroyed, so that no call in flight on another thread frees it later.
-    renderer: Mutex<Option<VulkanRenderer>>,
-    limits: Limits,
+    device: Device,
     log: Log,
 }
 
 impl State {
-    pub fn with_renderer<T>(&self, body: impl FnOnce(&mut VulkanRenderer) -> Result<T>) -> Result<T> {
-        body(self.renderer.lock().as_mut().ok_or_else(|| stale_handle("context"))?)
+    pub(super) fn with_renderer<T>(&self, body: impl FnOnce(&mut VulkanRenderer) -> Result<T>) -> Result<T> {
+        match &self.device {
+            Device::Host(renderer, _) => body(renderer.lock().as_mut().ok_or_else(|| stale_handle("context"))?),
+            Device::Unity(_) => Err(Error::InvalidHandle("context is Unity's; draw with mizzle_unity_prepare".into())),
+        }
+    }
+
+    pub(super) fn with_views<T>(&self, body: impl FnOnce(&mut dyn Views) -> Result<T>) -> Result<T> {
+        match &self.device {
+            Device::Host(..) => self.with_renderer(|vulkan| vulkan.with(|renderer| body(renderer))),
+            Device::Unity(views) => body(&mut *views.lock()),
+        }
+    }
+}
+
+/// Where a context's pictures go.
+pub(crate) enum Device {
+    /// The renderer is taken when the context is destroyed, so that no call in flight on another thread frees it later.
+    Host(Box<Mutex<Option<VulkanRenderer>>>, Limits),
+    /// The renderer is on Unity's render thread, and this stands in for it.
+    Unity(Arc<Mutex<dyn Views + Send>>),
+}
+
+/// What the C ABI asks of a renderer, recording aside.
+pub(crate) trait Views {
+    fn create_view(&mut self, desc: &ViewDesc) -> Result<View>;
+    fn update_view(&mut self, view: View, desc: &ViewDesc) -> Result<()>;
+    fn destroy_view(&mut self, view: View) -> Result<()>;
+    fn stats(&mut self, view: View) -> Result<Stats>;
+    fn limits(&self) -> Limits;
+    /// The context is being destroyed.
+    fn close(&mut self) {}
+}
+
+impl Views for Renderer {
+    fn create_view(&mut self, desc: &ViewDesc) -> Result<View> {
+        Self::create_view(self, desc)
+    }
+
+    fn update_view(&mut self, view: View, desc: &ViewDesc) -> Result<()> {
+        Self::update_view(self, view, desc)
+    }
+
+    fn destroy_view(&mut self, view: View) -> Result<()> {
+        Self::destroy_view(self, view)
+    }
+
+    fn stats(&mut self, view: View) -> Result<Stats> {
+        Self::stats(self, view)
+    }
+
+    fn limits(&self) -> Limits {
+        Self::limits(self)
     }
 }
 
@@ -70,7 +132,7 @@ impl Log {
 static CONTEXTS: RwLock<BTreeMap<u64, Arc<State>>> = RwLock::new(BTreeMap::new());
 
 /// Runs the body of an export that takes a context, and logs its failure.
-pub(super) fn with_context(context: Context, body: impl FnOnce(&State) -> Result<()>) -> Status {
+pub(crate) fn with_context(context: Context, body: impl FnOnce(&State) -> Result<()>) -> Status {
     let mut log = Log::default();
     let status = guard(|| {
         let state = CONTEXTS.read().get(&context.id).cloned().ok_or_else(|| stale_handle("context"))?;
@@ -103,16 +165,8 @@ pub unsafe extern "C" fn mizzle_context_create(desc: *const ContextDesc, context
         log = Log { callback: desc.log, user_data: desc.log_user_data.expose_provenance() };
         // SAFETY: the host vouches for its Vulkan handles.
         let renderer = unsafe { VulkanRenderer::new(&desc.vulkan) }?;
-        let (id, limits) = (unique_id(), renderer.limits());
-        let state = State {
-            scene: Scene::new(),
-            committed: Mutex::default(),
-            renderer: Mutex::new(Some(renderer)),
-            limits,
-            log,
-        };
-        CONTEXTS.write().insert(id, Arc::new(state));
-        Ok(Context { id })
+        let limits = renderer.limits();
+        Ok(Context::with_log(Device::Host(Box::new(Mutex::new(Some(renderer))), limits), log))
     };
     // SAFETY: the host passes the address of its handle.
     let status = guard(|| unsafe { write("context", context, create) });
@@ -125,7 +179,10 @@ pub unsafe extern "C" fn mizzle_context_create(desc: *const ContextDesc, context
 pub unsafe extern "C" fn mizzle_context_destroy(context: Context) -> Status {
     with_context(context, |state| {
         CONTEXTS.write().remove(&context.id);
-        state.renderer.lock().take();
+        match &state.device {
+            Device::Host(renderer, _) => drop(renderer.lock().take()),
+            Device::Unity(views) => views.lock().close(),
+        }
         Ok(())
     })
 }
@@ -133,6 +190,12 @@ pub unsafe extern "C" fn mizzle_context_destroy(context: Context) -> Status {
 /// Gives the limits on this device. `size` is `sizeof *limits`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_context_limits(context: Context, limits: *mut Limits, size: usize) -> Status {
-    // SAFETY: the host passes its own struct and its size.
-    with_context(context, |state| unsafe { write_sized("limits", limits, size, || Ok(state.limits)) })
+    with_context(context, |state| {
+        let known = match &state.device {
+            Device::Host(_, limits) => *limits,
+            Device::Unity(views) => views.lock().limits(),
+        };
+        // SAFETY: the host passes its own struct and its size.
+        unsafe { write_sized("limits", limits, size, || Ok(known)) }
+    })
 }

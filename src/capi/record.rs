@@ -127,7 +127,7 @@ impl Default for RecordDesc {
 impl RecordDesc {
     /// # Safety
     /// `desc` is null or points to as many readable bytes as its first field says.
-    unsafe fn read(desc: *const Self) -> crate::Result<Self> {
+    pub(crate) unsafe fn read(desc: *const Self) -> crate::Result<Self> {
         // SAFETY: the size is checked first; the only fields with invalid bit patterns are checked before the whole is
         // taken as initialised.
         unsafe {
@@ -145,7 +145,7 @@ impl RecordDesc {
 
     /// # Safety
     /// `textures` and `buffers` are null or hold as many entries as their counts say.
-    unsafe fn picture(&self) -> crate::Result<Frame<HostImage>> {
+    pub(crate) unsafe fn picture(&self) -> crate::Result<Frame<HostImage>> {
         // SAFETY: passed on from the caller.
         let (lent, buffers) = unsafe {
             (
@@ -249,7 +249,7 @@ pub unsafe extern "C" fn mizzle_view_create(context: Context, desc: *const ViewD
     // SAFETY: the host passes its descriptor and the address of its handle.
     with_context(context, |state| unsafe {
         let desc = read("desc", VIEW_CHOICES, desc)?;
-        write("view", view, || state.with_renderer(|vulkan| vulkan.with(|renderer| renderer.create_view(&desc))))
+        write("view", view, || state.with_views(|views| views.create_view(&desc)))
     })
 }
 
@@ -259,21 +259,21 @@ pub unsafe extern "C" fn mizzle_view_update(context: Context, view: View, desc: 
     with_context(context, |state| {
         // SAFETY: the host passes its descriptor.
         let desc = unsafe { read("desc", VIEW_CHOICES, desc) }?;
-        state.with_renderer(|vulkan| vulkan.with(|renderer| renderer.update_view(view, &desc)))
+        state.with_views(|views| views.update_view(view, &desc))
     })
 }
 
 /// Removes a view. Its memory is freed once the frames that use it have finished.
 #[unsafe(no_mangle)]
 pub extern "C" fn mizzle_view_destroy(context: Context, view: View) -> Status {
-    with_context(context, |state| state.with_renderer(|vulkan| vulkan.with(|renderer| renderer.destroy_view(view))))
+    with_context(context, |state| state.with_views(|views| views.destroy_view(view)))
 }
 
 /// Gives a view's statistics. `size` is `sizeof *stats`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_view_stats(context: Context, view: View, stats: *mut ViewStats, size: usize) -> Status {
     with_context(context, |state| {
-        let read = || state.with_renderer(|vulkan| vulkan.with(|renderer| renderer.stats(view))).map(ViewStats::from);
+        let read = || state.with_views(|views| views.stats(view)).map(ViewStats::from);
         // SAFETY: the host passes its own struct and its size.
         unsafe { write_sized("stats", stats, size, read) }
     })

@@ -96,8 +96,26 @@ impl VulkanRenderer {
         committed: Snapshot,
         frame: &Frame<HostImage>,
     ) -> Result<()> {
-        self.check(commands, timeline)?;
         let snapshot = if timeline.frame == self.frame { self.snapshot.clone() } else { committed };
+        // SAFETY: passed on from the caller.
+        unsafe { self.record_snapshot(commands, timeline, view, snapshot.clone(), frame) }?;
+        self.snapshot = snapshot;
+        Ok(())
+    }
+
+    /// Records this very snapshot, whichever the frame began with.
+    ///
+    /// # Safety
+    /// As for [`Self::record`].
+    pub unsafe fn record_snapshot(
+        &mut self,
+        commands: vk::CommandBuffer,
+        timeline: Timeline,
+        view: View,
+        snapshot: Snapshot,
+        frame: &Frame<HostImage>,
+    ) -> Result<()> {
+        self.check(commands, timeline)?;
         let finished = self.link.finished();
         self.enter(|adopted, link| {
             // SAFETY: the caller vouches for the images.
@@ -137,7 +155,7 @@ impl VulkanRenderer {
             Ok(())
         })
         .inspect_err(|_| self.link.reset_finished(finished))?;
-        (self.frame, self.snapshot) = (timeline.frame, snapshot);
+        self.frame = timeline.frame;
         Ok(())
     }
 

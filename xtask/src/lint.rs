@@ -26,8 +26,12 @@ fn check_exports(project: &Project) -> Result<()> {
     let library = project.release("libmizzle.so");
     let listing = cmd!(project.shell, "nm --dynamic --defined-only --portability {library}").read()?;
     let symbols = listing.lines().filter_map(|line| line.split_whitespace().next());
-    let (own, foreign): (Vec<_>, Vec<_>) = symbols.partition(|symbol| symbol.starts_with("mizzle_"));
-    ensure!(foreign.is_empty(), "libmizzle.so exports more than mizzle_*: {}", foreign.join(", "));
+    let (own, other): (Vec<_>, Vec<_>) = symbols.partition(|symbol| symbol.starts_with("mizzle_"));
+    ensure!(
+        other == ["UnityPluginLoad", "UnityPluginUnload"],
+        "beside mizzle_*, libmizzle.so must export just Unity's two entry points, not: {}",
+        other.join(", ")
+    );
     ensure!(!own.is_empty(), "libmizzle.so exports nothing");
     Ok(())
 }

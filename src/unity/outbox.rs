@@ -8,8 +8,9 @@ use parking_lot::Mutex;
 
 use crate::capi::{Context, Device, HostImage, Views};
 use crate::error::{Error, Result, ensure, stale_handle};
+use crate::plan::Planner;
 use crate::scene::unique_id;
-use crate::{Frame, Limits, MAX_ACTORS, MAX_PARTICLES, Snapshot, Stats, View, ViewDesc, passes};
+use crate::{Frame, Limits, Snapshot, Stats, View, ViewDesc};
 
 pub(super) const NO_TICKET: u64 = 0;
 const MAX_TICKETS: usize = 1024;
@@ -61,12 +62,7 @@ pub(super) struct Outbox {
 
 impl Outbox {
     fn new() -> Self {
-        let limits = Limits {
-            max_particles: MAX_PARTICLES,
-            max_actors: MAX_ACTORS,
-            max_image_size: 4096,
-            max_viewport_pixels: passes::max_pixels(128 << 20),
-        };
+        let limits = Planner::new(4096, 128 << 20).limits();
         Self { views: BTreeMap::new(), tickets: VecDeque::new(), first_number: unique_id(), error: None, limits }
     }
 

@@ -16,6 +16,7 @@ static MizzleLook create_fluid(MizzleContext context, const Options *options) {
     if (options->radius_scale) fluid.radius_scale = (float)options->radius_scale;
     if (options->has_refraction) fluid.refraction = (float)options->refraction;
     if (options->has_smoothing) fluid.smoothing = (float)options->smoothing;
+    fluid.auto_anisotropy = options->auto_anisotropy;
     MizzleLook look;
     require(mizzle_look_create_fluid(context, &fluid, &look));
     return look;

@@ -18,6 +18,7 @@ static const char USAGE[] =
     "  --radius R            overrides the files' radius\n"
     "  --radius-scale S      drawn size, in radii\n"
     "  --color R,G,B[,A]     linear; multiplies each particle's colour\n"
+    "  --anisotropy auto     shapes the fluid's particles by their neighbours\n"
     "  --smoothing S         the fluid's blur, in drawn radii; 0 turns it off\n"
     "  --refraction R        how far either fluid shifts the scene\n"
     "  --outline W           the simple fluid's outline, in drawn radii\n"
@@ -182,7 +183,7 @@ static bool parse_look_option(Parser *parser, Options *options) {
         options->has_rain = true;
     } else if (is(parser, "--anisotropy")) {
         if (strcmp(take_text(parser), "auto") != 0) refuse_value(parser, "auto");
-        fail("--anisotropy auto is not available in this version");
+        options->auto_anisotropy = true;
     } else return false;
     return true;
 }
@@ -252,6 +253,7 @@ static void parse_option(Parser *parser, Options *options) {
 
 static void check_look(const Options *options, const char *soft_option) {
     DrawMode draw = options->draw;
+    if (options->auto_anisotropy && draw != DRAW_FLUID) fail("--anisotropy needs --draw fluid");
     if (options->has_smoothing && draw != DRAW_FLUID) fail("--smoothing needs --draw fluid");
     if (options->has_refraction && draw != DRAW_FLUID && draw != DRAW_SIMPLE_FLUID)
         fail("--refraction needs --draw fluid or simple-fluid");

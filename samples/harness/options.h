@@ -40,7 +40,7 @@ typedef struct {
     DrawMode draw;
     double radius, radius_scale, smoothing, refraction, outline;
     float color[4];
-    bool has_draw, has_smoothing, has_refraction, has_outline, has_color, no_culling;
+    bool has_draw, has_smoothing, has_refraction, has_outline, has_color, no_culling, auto_anisotropy;
     const char *shading_path, *mesh_vertex_path, *mesh_fragment_path;
 
     double softness, stretch;

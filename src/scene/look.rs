@@ -102,6 +102,9 @@ pub struct FluidLook {
     pub refraction_downsample: u32,
     /// Whether the surface writes to the depth target. Default false.
     pub write_depth: bool,
+    /// Whether particles that were pushed without anisotropy get it from their neighbours, on the GPU: sheets close,
+    /// pools flatten and droplets stay round. Default false.
+    pub auto_anisotropy: bool,
 }
 
 impl Default for FluidLook {
@@ -127,6 +130,7 @@ impl Default for FluidLook {
             thickness_downsample: 1,
             refraction_downsample: 1,
             write_depth: false,
+            auto_anisotropy: false,
         }
     }
 }

@@ -16,7 +16,7 @@ fn a_bad_argument_is_named() {
     for arguments in malformed.split(", ") {
         workspace.refuses(arguments, &[arguments.split(' ').next().unwrap()]);
     }
-    workspace.refuses("--anisotropy auto", &["--anisotropy", "not available in this version"]);
+    workspace.refuses("--anisotropy auto --draw spheres", &["--anisotropy", "--draw fluid"]);
     workspace.refuses("--scene empty --size 8x8 --out absent/a.png", &["--out", "absent/a.png"]);
 }
 

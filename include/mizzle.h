@@ -744,6 +744,9 @@ typedef struct MizzleFluidLook {
   uint32_t refraction_downsample;
   // Whether the surface writes to the depth target. Default false.
   bool write_depth;
+  // Whether particles that were pushed without anisotropy get it from their neighbours, on the GPU: sheets close,
+  // pools flatten and droplets stay round. Default false.
+  bool auto_anisotropy;
 } MizzleFluidLook;
 
 // Opaque particles, drawn one by one in the opaque stage.

@@ -7,6 +7,8 @@ mod lint;
 mod pictures;
 mod samples;
 mod setup;
+mod unity;
+mod windows;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -21,6 +23,8 @@ Usage: cargo xtask TASK
   demo         saves a picture of a breaking wave; further arguments go to the harness
   build        builds the library, mizzle-harness and mizzle-minimal in target/release
   test         runs the tests on lavapipe; further arguments go to cargo test
+  test-unity   runs the plugin in a stand-in Unity player; --time measures the render event
+  test-windows draws with mizzle.dll under Wine, and checks the MSVC and Android targets
   bench        times whole frames against other renderers; --help lists its options
   pictures     renders docs/images/; further arguments choose pictures by name
   lint         checks formatting, clippy, C warnings, include/ and the library's exports
@@ -98,12 +102,16 @@ fn run(task: &str, arguments: &[String]) -> Result<()> {
     match (task, arguments) {
         ("demo", _) => demo(&project, arguments),
         ("test", _) => test(&project, arguments),
+        ("test-unity", _) => unity::test(&project, arguments),
+        ("test-windows", []) => windows::test(&project),
         ("bench", _) => bench::run(&project, arguments),
         ("pictures", _) => pictures::run(&project, arguments),
         ("build", []) => build(&project),
         ("lint", []) => lint::run(&project),
         ("header", []) => header::write(&project),
-        ("build" | "lint" | "header", [extra, ..]) => bail!("{task} takes no arguments, but got '{extra}'"),
+        ("test-windows" | "build" | "lint" | "header", [extra, ..]) => {
+            bail!("{task} takes no arguments, but got '{extra}'")
+        }
         ("help" | "--help" | "-h", _) => {
             println!("{USAGE}");
             Ok(())

@@ -13,7 +13,7 @@ pub const WARNINGS: [&str; 3] = ["-Wall", "-Wextra", "-Wpedantic"];
 const FIND_LIBRARY_BESIDE_PROGRAM: &str = "-Wl,--disable-new-dtags,-rpath,$ORIGIN";
 
 pub fn build(project: &Project, flags: &[&str]) -> Result<()> {
-    let shaders = project.shell.create_dir(project.release("harness-shaders"))?;
+    let shaders = project.shell.create_dir(shader_directory(project))?;
     for source in files(project, "samples/harness/shaders", &["vert", "frag"])? {
         embed_shader(project, &source, &shaders)?;
     }
@@ -22,7 +22,12 @@ pub fn build(project: &Project, flags: &[&str]) -> Result<()> {
     compile(project, "minimal", flags)
 }
 
-fn files(project: &Project, directory: &str, extensions: &[&str]) -> Result<Vec<PathBuf>> {
+/// Where `build` leaves the harness's shaders, as C headers.
+pub fn shader_directory(project: &Project) -> PathBuf {
+    project.release("harness-shaders")
+}
+
+pub fn files(project: &Project, directory: &str, extensions: &[&str]) -> Result<Vec<PathBuf>> {
     let mut paths = project.shell.read_dir(directory)?;
     paths.retain(|path| path.extension().is_some_and(|extension| extensions.iter().any(|wanted| extension == *wanted)));
     Ok(paths)

@@ -52,6 +52,10 @@ pub const TEST: &[Need] = &[
     program("xdotool", "xdotool"),
 ];
 
+pub const MINGW: &[Need] = &[program("x86_64-w64-mingw32-gcc", "gcc-mingw-w64-x86-64-win32")];
+
+pub const WINE: &[Need] = &[program("wine", "wine wine64"), header("stb/stb_image_write.h", "libstb-dev")];
+
 pub const BABYLON: &[Need] = &[program("node", "nodejs"), program("npm", "npm")];
 
 pub const PICTURES: &[Need] = &[program("optipng", "optipng")];

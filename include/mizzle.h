@@ -1125,14 +1125,15 @@ MizzleResult mizzle_unity_image(uint32_t kind, void *native, struct MizzleImage 
 //
 // Prepare anew for each frame: in the built-in pipeline, clear and refill the camera's command buffer in
 // `OnPreRender`. An event may run never, or again, which draws the same picture. Its ticket expires once the view has
-// drawn a newer one in a later frame, after 8 frames of other events, behind 1,024 newer tickets or 16 newer commits,
+// drawn a newer one in a later frame, after 8 frames of later events, behind 1,024 newer tickets or 16 newer commits,
 // and with the context or the device.
 MizzleResult mizzle_unity_prepare(struct MizzleContext context,
                                   const struct MizzleRecordDesc *desc,
                                   struct MizzleUnityEvent *event);
 
 // Gives an event that draws nothing, but frees what finished frames held and brings statistics up to date, as every
-// other event does too. Issue it in frames that draw nothing, also for some after the context is destroyed.
+// other event does too. Issue it in frames that draw nothing, also for some after the context is destroyed. It
+// records nothing, so it may be inside a render pass.
 MizzleResult mizzle_unity_prepare_cleanup(struct MizzleUnityEvent *event);
 
 // Returns the first failure of a render event since the last call, with its message in `mizzle_last_error`. A failed

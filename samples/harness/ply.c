@@ -11,6 +11,10 @@
 
 #include "support.h"
 
+#ifdef _WIN32
+#define getc_unlocked _getc_nolock
+#endif
+
 static _Noreturn void refuse_cut_off(const PlyFile *file) {
     if (ferror(file->stream)) fail("%s: cannot read it: %s", file->path, strerror(errno));
     fail("%s: the file is cut off: it ends after %" PRIu64 " of the %" PRIu64 " '%s' rows that its header promises",

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use ash::vk;
 use parking_lot::Mutex;
 
-use super::interface::Vulkan;
+use super::interface::{Recording, Vulkan};
 use super::outbox::{Outbox, Picture};
 use super::resources;
 use super::submit::Submitter;
@@ -50,13 +50,13 @@ impl Device {
     }
 
     /// Follows Unity's frame numbers, and frees what is no longer needed.
-    pub fn tidy(&mut self, outbox: &Mutex<Outbox>) -> Result<()> {
-        let mut timeline = self.vulkan.recording()?.timeline;
+    pub fn tidy(&mut self, outbox: &Mutex<Outbox>, ticket: u64) -> Result<()> {
+        let Ok(Recording { mut timeline, .. }) = self.vulkan.recording() else { return Ok(()) };
         let lost_commands = self.submitter.retire(&mut timeline);
         let unneeded: Vec<_> = {
             let mut outbox = outbox.lock();
             if timeline.frame != self.timeline.frame {
-                outbox.next_frame();
+                outbox.next_frame(ticket);
             }
             self.views.extract_if(.., |&view, _| !outbox.needs(view)).map(|(_, own)| own).collect()
         };

@@ -10,6 +10,7 @@ use super::outbox::{self, Outbox};
 use super::plugin;
 use crate::capi::{Context, HostImage, RecordDesc, Status, guard, mizzle_context_destroy, with_context, write};
 use crate::error::{Error, Result};
+use crate::scene::unique_id;
 
 /// What a native pointer of Unity's points to.
 #[repr(u32)]
@@ -62,7 +63,7 @@ fn outbox_of(context: Context) -> Result<Arc<Mutex<Outbox>>> {
 /// user what to change.
 #[unsafe(no_mangle)]
 pub extern "C" fn mizzle_unity_check() -> Status {
-    guard(|| plugin::event_id().map(drop))
+    guard(|| plugin::vulkan().map(drop))
 }
 
 /// Makes the context that draws in Unity. Its looks, actors, textures, lenses and views work with the usual calls, on
@@ -108,7 +109,7 @@ pub unsafe extern "C" fn mizzle_unity_image(kind: u32, native: *mut c_void, imag
 ///
 /// Prepare anew for each frame: in the built-in pipeline, clear and refill the camera's command buffer in
 /// `OnPreRender`. An event may run never, or again, which draws the same picture. Its ticket expires once the view has
-/// drawn a newer one in a later frame, after 8 frames of other events, behind 1,024 newer tickets or 16 newer commits,
+/// drawn a newer one in a later frame, after 8 frames of later events, behind 1,024 newer tickets or 16 newer commits,
 /// and with the context or the device.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_unity_prepare(
@@ -120,7 +121,7 @@ pub unsafe extern "C" fn mizzle_unity_prepare(
     with_context(context, |state| unsafe {
         write("event", event, || {
             let desc = RecordDesc::read(desc)?;
-            let (outbox, event_id, frame) = (outbox_of(context)?, plugin::event_id()?, desc.picture()?);
+            let (outbox, event_id, frame) = (outbox_of(context)?, plugin::vulkan()?.draw_event, desc.picture()?);
             super::resources::check(&frame)?;
             let snapshot = state.committed.lock().clone();
             let ticket = outbox.lock().add(desc.view, snapshot, frame)?;
@@ -130,11 +131,12 @@ pub unsafe extern "C" fn mizzle_unity_prepare(
 }
 
 /// Gives an event that draws nothing, but frees what finished frames held and brings statistics up to date, as every
-/// other event does too. Issue it in frames that draw nothing, also for some after the context is destroyed.
+/// other event does too. Issue it in frames that draw nothing, also for some after the context is destroyed. It
+/// records nothing, so it may be inside a render pass.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_unity_prepare_cleanup(event: *mut UnityEvent) -> Status {
     // SAFETY: the host passes the address of its event.
-    guard(|| unsafe { write("event", event, || Ok(UnityEvent::new(plugin::event_id()?, outbox::NO_TICKET))) })
+    guard(|| unsafe { write("event", event, || Ok(UnityEvent::new(plugin::vulkan()?.cleanup_event, unique_id()))) })
 }
 
 /// Returns the first failure of a render event since the last call, with its message in `mizzle_last_error`. A failed

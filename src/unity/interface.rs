@@ -82,7 +82,7 @@ impl Unity {
         Ok(())
     }
 
-    /// Reserves and configures the render event, if Unity runs on Vulkan.
+    /// Reserves and configures the render events, if Unity runs on Vulkan.
     pub fn start_vulkan(self) -> Option<Vulkan> {
         self.check_renderer().ok()?;
         let config = UnityVulkanPluginEventConfig {
@@ -93,9 +93,12 @@ impl Unity {
         // SAFETY: the interfaces are live, and the GUID is that of the type.
         unsafe {
             let interface: &IUnityGraphicsVulkan = find(self.registry, VULKAN_GUID)?;
-            let event_id = call!(self.graphics, ReserveEventIDRange, 1);
-            call!(interface, ConfigureEvent, event_id, &config);
-            Some(Vulkan { interface, event_id })
+            let event_id = call!(self.graphics, ReserveEventIDRange, 2);
+            let vulkan = Vulkan { interface, draw_event: event_id, cleanup_event: event_id + 1 };
+            call!(interface, ConfigureEvent, vulkan.draw_event, &config);
+            // The clean-up records nothing, so it need not end a render pass.
+            call!(interface, ConfigureEvent, vulkan.cleanup_event, &UnityVulkanPluginEventConfig::default());
+            Some(vulkan)
         }
     }
 }
@@ -111,7 +114,8 @@ unsafe fn find<T>(registry: &IUnityInterfaces, [high, low]: [u64; 2]) -> Option<
 #[derive(Clone, Copy)]
 pub(super) struct Vulkan {
     interface: &'static IUnityGraphicsVulkan,
-    pub event_id: i32,
+    pub draw_event: i32,
+    pub cleanup_event: i32,
 }
 
 /// What Unity is recording into. Any access to a resource outdates it.
@@ -210,7 +214,7 @@ impl Vulkan {
     pub fn access_queue(self, callback: UnityRenderingEventAndData, number: u64) {
         let data = ptr::without_provenance_mut(number as usize);
         // SAFETY: the data is a number, so it cannot dangle.
-        unsafe { call!(self.interface, AccessQueue, callback, self.event_id, data, true) }
+        unsafe { call!(self.interface, AccessQueue, callback, self.draw_event, data, true) }
     }
 }
 

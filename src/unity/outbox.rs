@@ -12,7 +12,6 @@ use crate::plan::Planner;
 use crate::scene::unique_id;
 use crate::{Frame, Limits, Snapshot, Stats, View, ViewDesc};
 
-pub(super) const NO_TICKET: u64 = 0;
 const MAX_TICKETS: usize = 1024;
 /// Each may hold a copy of all particles.
 const MAX_COMMITS: usize = 16;
@@ -45,7 +44,7 @@ struct Ticket {
     number: u64,
     picture: Arc<Picture>,
     has_run: bool,
-    /// The frames with events since it was added or last ran.
+    /// The frames with events since it was passed over or last ran.
     idle_frames: u32,
 }
 
@@ -101,10 +100,11 @@ impl Outbox {
         Ok(Some(picture))
     }
 
-    /// Called at the first event of each of Unity's frames.
-    pub fn next_frame(&mut self) {
+    /// Called at the first event of each of Unity's frames, with its number. A ticket is not idle while the render
+    /// thread has yet to reach it.
+    pub fn next_frame(&mut self, number: u64) {
         self.tickets.retain_mut(|ticket| {
-            ticket.idle_frames += 1;
+            ticket.idle_frames += u32::from(ticket.has_run || ticket.number < number);
             ticket.idle_frames <= MAX_IDLE_FRAMES && (!ticket.has_run || self.views.contains_key(&ticket.picture.view))
         });
     }

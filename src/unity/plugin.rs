@@ -10,7 +10,7 @@ use unity_native_plugin_sys::{
 
 use super::device::Device;
 use super::interface::{Unity, Vulkan};
-use super::outbox::{self, Outbox};
+use super::outbox;
 use super::submit;
 use crate::capi::catch;
 use crate::error::{Error, Result};
@@ -20,8 +20,8 @@ static VULKAN: Mutex<Option<Vulkan>> = Mutex::new(None);
 /// Made in the first event that draws. A device that was refused is not tried again.
 static DEVICE: Mutex<Option<Result<Device>>> = Mutex::new(None);
 
-/// The render event's number, or why there is none.
-pub(super) fn event_id() -> Result<i32> {
+/// Unity's Vulkan interface, or why there is none.
+pub(super) fn vulkan() -> Result<Vulkan> {
     let unity = UNITY.lock().ok_or_else(|| {
         Error::Unsupported(
             "Unity has not loaded Mizzle as a plugin; tick Load on startup in the library's import settings, and \
@@ -30,8 +30,9 @@ pub(super) fn event_id() -> Result<i32> {
         )
     })?;
     unity.check_renderer()?;
-    let event_id = VULKAN.lock().map(|vulkan| vulkan.event_id);
-    event_id.ok_or_else(|| Error::Unsupported("Unity's Vulkan device has not started; try in a later frame".into()))
+    VULKAN
+        .lock()
+        .ok_or_else(|| Error::Unsupported("Unity's Vulkan device has not started; try in a later frame".into()))
 }
 
 /// Runs the body of a callback, and leaves its failure for scripts to take.
@@ -86,33 +87,27 @@ fn stop() -> Option<Result<Device>> {
 }
 
 /// # Safety
-/// Unity calls it, as the event that was configured, while the native pointers of the ticket are live.
-pub(super) unsafe extern "system" fn render_event(_: i32, ticket: *mut c_void) {
+/// Unity calls it, as an event that was configured, while the native pointers of the ticket are live.
+pub(super) unsafe extern "system" fn render_event(event_id: i32, ticket: *mut c_void) {
     report(|| {
         let (Some(vulkan), Some((_, outbox))) = (*VULKAN.lock(), outbox::current()) else { return Ok(()) };
-        // SAFETY: passed on from the caller.
-        unsafe { render(vulkan, &outbox, ticket.addr() as u64) }
+        let (ticket, draws, mut slot) = (ticket.addr() as u64, event_id == vulkan.draw_event, DEVICE.lock());
+        if !draws && !matches!(*slot, Some(Ok(_))) {
+            return Ok(());
+        }
+        // SAFETY: the device is dropped at Unity's shutdown event.
+        let device = slot.get_or_insert_with(|| unsafe { Device::new(vulkan) });
+        let device = device.as_mut().map_err(|error| error.clone())?;
+        device.tidy(&outbox, ticket)?;
+        let picture = if draws { outbox.lock().run(ticket)? } else { None };
+        if let Some(picture) = picture
+            // SAFETY: passed on from the caller.
+            && let Some(number) = unsafe { device.draw(&picture) }?
+        {
+            vulkan.access_queue(Some(queue_event), number);
+        }
+        device.publish(&outbox)
     });
-}
-
-/// # Safety
-/// As for [`render_event`].
-unsafe fn render(vulkan: Vulkan, outbox: &Mutex<Outbox>, ticket: u64) -> Result<()> {
-    let mut slot = DEVICE.lock();
-    if slot.is_none() && ticket == outbox::NO_TICKET {
-        return Ok(());
-    }
-    // SAFETY: the device is dropped at Unity's shutdown event.
-    let device = slot.get_or_insert_with(|| unsafe { Device::new(vulkan) }).as_mut().map_err(|error| error.clone())?;
-    device.tidy(outbox)?;
-    let picture = outbox.lock().run(ticket)?;
-    if let Some(picture) = picture
-        // SAFETY: passed on from the caller.
-        && let Some(number) = unsafe { device.draw(&picture) }?
-    {
-        vulkan.access_queue(Some(queue_event), number);
-    }
-    device.publish(outbox)
 }
 
 unsafe extern "system" fn queue_event(_: i32, number: *mut c_void) {

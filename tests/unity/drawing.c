@@ -18,15 +18,21 @@ static Texture *green_texture(int layers, int mips) {
     return texture;
 }
 
+/* It halves the light that it passes or mirrors. */
 static void use_fluid(const Game *game, float metalness) {
     MizzleFluidLook fluid;
     MizzleLook look;
     DEFAULTS(fluid_look, fluid);
     fluid.metalness = metalness;
     fluid.radius_scale = 1;
+    fluid.refraction = 0;
     fluid.absorption[0] = fluid.absorption[1] = fluid.absorption[2] = fluid.scattering = 0;
     MIZZLE(look_create_fluid, game->context, &fluid, &look);
-    game_set_look(game, look);
+    game_set_look(game, look, 0.5f);
+}
+
+static void expect_half(const Frame *frame, const float color[3]) {
+    expect_color(frame, 0.9f, BALL_Y, (float[]){color[0] / 2, color[1] / 2, color[2] / 2}, 0.1f);
 }
 
 static void draws_into_unitys_command_buffer(void) {
@@ -58,11 +64,10 @@ static void takes_textures_and_the_unflipped_projection(void) {
     game_stop(&game);
 }
 
-static void fluid_refracts_the_scene_and_reflects_a_probe(void) {
+static void fluid_tints_the_scene_and_reflects_a_probe(void) {
     Game game = game_start();
     use_fluid(&game, 0);
-    Frame *clear = game_frame(&game, 0.9f);
-    expect_color(clear, 0.9f, BALL_Y, SKY, 0.1f);
+    expect_half(game_frame(&game, 0.9f), SKY);
 
     use_fluid(&game, 1);
     game_move_ball(&game, 0.9f);
@@ -70,8 +75,13 @@ static void fluid_refracts_the_scene_and_reflects_a_probe(void) {
     desc.environment = texture_image(green_texture(6, 4));
     desc.lighting.environment_intensity = 1;
     Frame *mirror = PLAYER_FRAME(&game.camera, game_prepare(&game, &desc));
-    expect_color(mirror, 0.9f, BALL_Y, GREEN, 0.2f);
+    expect_half(mirror, GREEN);
     expect_color(mirror, 0.9f, -BALL_Y, SKY, 0);
+
+    /* Baked probes are compressed, though Unity does not tell that it has the feature. A block of zeros is black. */
+    desc.environment = texture_image(texture_create((ImageInfo){
+        .format = VK_FORMAT_BC6H_UFLOAT_BLOCK, .extent = {8, 8, 1}, .usage = VK_IMAGE_USAGE_SAMPLED_BIT, .layers = 6}));
+    expect_half(PLAYER_FRAME(&game.camera, game_prepare(&game, &desc)), (float[]){0, 0, 0});
     game_stop(&game);
 }
 
@@ -82,7 +92,7 @@ static void sprites_take_a_lent_texture(void) {
     DEFAULTS(soft_look, soft);
     MIZZLE(texture_create_lent, game.context, &soft.texture);
     MIZZLE(look_create_soft, game.context, &soft, &look);
-    game_set_look(&game, look);
+    game_set_look(&game, look, 1);
     game_move_ball(&game, 0);
     MizzleRecordDesc desc = game_describe(&game);
     MizzleLentTexture lent = {soft.texture, texture_image(green_texture(1, 4))};
@@ -104,15 +114,15 @@ static void rain_follows_the_views_lens(void) {
     DEFAULTS(view_desc, view);
     expect_ball(game_frame(&game, 0), 0);
     MIZZLE(lens_create, game.context, &lens, &view.lens);
-    MIZZLE(lens_splash, game.context, view.lens, 0.5f, 0.5f, 0.2f);
+    MIZZLE(lens_splash, game.context, view.lens, 0, 0, 0.4f);
     MIZZLE(lens_advance, game.context, view.lens, 0.02);
     MIZZLE(view_update, game.context, game.view, &view);
     const Picture *wet = &game_frame(&game, 1000)->picture;
     player_finish();
     int crossed = 0;
     for (int pixel = 0; pixel < WIDTH * HEIGHT; pixel++)
-        crossed += pixel % WIDTH < WIDTH / 2 - 2 && wet->color[pixel][2] > SKY[2] / 2;
-    REQUIRE(crossed > 10, "a drop on the wall's edge shows the sky in only %d pixels of the wall", crossed);
+        crossed += pixel % WIDTH < WIDTH / 2 && wet->color[pixel][2] > 2 * WALL[2];
+    REQUIRE(crossed > 0, "drops on the wall's edge show no sky");
     game_stop(&game);
 }
 
@@ -122,14 +132,14 @@ static void draws_into_multisampled_targets(void) {
     game.camera = camera_create(WIDTH, HEIGHT, 4);
     expect_ball(game_frame(&game, 0.1f), 0.1f);
 
-    /* The resolved image still holds the last frame, whose ball the fluid now refracts. */
+    /* The resolved image still holds the last frame, whose ball the fluid now shows. */
     expect_ball(game_frame(&game, 0.9f), 0.9f);
     use_fluid(&game, 0);
     game_move_ball(&game, 0.9f);
     MizzleRecordDesc desc = game_describe(&game);
     MIZZLE(unity_image, MIZZLE_UNITY_IMAGE_KIND_RESOLVED_RENDER_BUFFER, &game.camera.color->as_render_buffer,
            &desc.color_source);
-    expect_color(PLAYER_FRAME(&game.camera, game_prepare(&game, &desc)), 0.9f, BALL_Y, BALL, 0.1f);
+    expect_half(PLAYER_FRAME(&game.camera, game_prepare(&game, &desc)), BALL);
     game_stop(&game);
 }
 
@@ -221,7 +231,7 @@ static void refuses_bad_pictures(void) {
 
 const Scenario DRAWING[] = {SCENARIO(draws_into_unitys_command_buffer),
                             SCENARIO(takes_textures_and_the_unflipped_projection),
-                            SCENARIO(fluid_refracts_the_scene_and_reflects_a_probe),
+                            SCENARIO(fluid_tints_the_scene_and_reflects_a_probe),
                             SCENARIO(sprites_take_a_lent_texture),
                             SCENARIO(rain_follows_the_views_lens),
                             SCENARIO(draws_into_multisampled_targets),

@@ -5,6 +5,7 @@
 #include "require.h"
 
 atomic_int plugin_live_buffers, plugin_compiled_pipelines, plugin_submits;
+bool driver_is_old;
 _Thread_local bool queue_is_lent;
 
 static VkResult create_buffer(VkDevice device, const VkBufferCreateInfo *info, const VkAllocationCallbacks *allocator,
@@ -18,8 +19,9 @@ static void destroy_buffer(VkDevice device, VkBuffer buffer, const VkAllocationC
     vkDestroyBuffer(device, buffer, allocator);
 }
 
-static VkResult compile(VkDevice device, VkPipelineCache cache, uint32_t count, const VkComputePipelineCreateInfo *infos,
-                        const VkAllocationCallbacks *allocator, VkPipeline *pipelines) {
+static VkResult compile(VkDevice device, VkPipelineCache cache, uint32_t count,
+                        const VkComputePipelineCreateInfo *infos, const VkAllocationCallbacks *allocator,
+                        VkPipeline *pipelines) {
     plugin_compiled_pipelines += count;
     return vkCreateComputePipelines(device, cache, count, infos, allocator, pipelines);
 }
@@ -52,6 +54,7 @@ static PFN_vkVoidFunction watched(const char *name, PFN_vkVoidFunction real) {
 }
 
 static PFN_vkVoidFunction find_for_device(VkDevice device, const char *name) {
+    if (driver_is_old && strcmp(name, "vkBindBufferMemory2") == 0) return NULL;
     return watched(name, vkGetDeviceProcAddr(device, name));
 }
 

@@ -6,6 +6,8 @@
 #include "contract.h"
 
 extern atomic_int plugin_live_buffers, plugin_compiled_pipelines, plugin_submits;
+/* Hides a function of Vulkan 1.1, as an older device does. */
+extern bool driver_is_old;
 /* Whether this thread is in a callback of AccessQueue. */
 extern _Thread_local bool queue_is_lent;
 

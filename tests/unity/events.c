@@ -9,12 +9,13 @@ static void each_event_draws_its_own_commit(void) {
     Game game = game_start();
     for (int in_editor = 0; in_editor < 2; in_editor++) {
         quirks.repeats_frame_number = in_editor;
-        Frame *frames[4];
+        Frame *frames[12];
         worker_hold(&render_thread, true);
-        for (int index = 0; index < 4; index++) frames[index] = game_frame(&game, 0.2f * index);
+        for (int index = 0; index < 12; index++) PLAYER_FRAME(&game.camera, cleanup_event());
+        for (int index = 0; index < 12; index++) frames[index] = game_frame(&game, 0.05f * index);
         game_move_ball(&game, -1);
         worker_hold(&render_thread, false);
-        for (int index = 0; index < 4; index++) expect_ball(frames[index], 0.2f * index);
+        for (int index = 0; index < 12; index++) expect_ball(frames[index], 0.05f * index);
     }
     game_stop(&game);
 }
@@ -75,6 +76,11 @@ static void an_event_may_never_run(void) {
     /* The upload of a picture that never ran is not missed by the next one. */
     game_event(&game, 0.3f);
     expect_ball(PLAYER_FRAME(&game.camera, game_prepare(&game, &desc)), 0.3f);
+
+    MizzleUnityEvent skipped = game_event(&game, 0);
+    for (int index = 0; index < 10; index++) PLAYER_FRAME(&game.camera, cleanup_event());
+    expect_no_ball(PLAYER_FRAME(&game.camera, skipped));
+    REFUSED(INVALID_HANDLE, "expired", unity_take_error, game.context);
     game_stop(&game);
 }
 
@@ -141,11 +147,8 @@ static void refuses_where_it_cannot_record(void) {
     game_stop(&game);
 }
 
-const Scenario EVENTS[] = {SCENARIO(each_event_draws_its_own_commit),
-                           SCENARIO(an_event_may_run_again),
-                           SCENARIO(an_event_may_never_run),
-                           SCENARIO(a_destroyed_view_still_draws_what_was_prepared),
-                           SCENARIO(submits_its_own_command_buffer),
-                           SCENARIO(recovers_when_the_queue_is_never_lent),
-                           SCENARIO(refuses_where_it_cannot_record),
-                           {0}};
+const Scenario EVENTS[] = {
+    SCENARIO(each_event_draws_its_own_commit), SCENARIO(an_event_may_run_again),
+    SCENARIO(an_event_may_never_run),          SCENARIO(a_destroyed_view_still_draws_what_was_prepared),
+    SCENARIO(submits_its_own_command_buffer),  SCENARIO(recovers_when_the_queue_is_never_lent),
+    SCENARIO(refuses_where_it_cannot_record),  {0}};

@@ -28,16 +28,16 @@ void game_create_scene(Game *game) {
     DEFAULTS(view_desc, view);
     MIZZLE(unity_context_create, &game->context);
     MIZZLE(look_create_impostor, game->context, &look, &actor.look);
+    memcpy(actor.color, BALL, sizeof BALL);
     MIZZLE(actor_create, game->context, &actor, &game->actor);
     MIZZLE(view_create, game->context, &view, &game->view);
-    actor.color[0] = BALL[0], actor.color[1] = BALL[1], actor.color[2] = BALL[2];
-    MIZZLE(actor_update, game->context, game->actor, &actor);
 }
 
-void game_set_look(const Game *game, MizzleLook look) {
+void game_set_look(const Game *game, MizzleLook look, float grey) {
     MizzleActorDesc actor;
     DEFAULTS(actor_desc, actor);
     actor.look = look;
+    actor.color[0] = actor.color[1] = actor.color[2] = grey;
     MIZZLE(actor_update, game->context, game->actor, &actor);
 }
 
@@ -131,8 +131,8 @@ void expect_ball(const Frame *frame, float x) {
             if (!picture->depth) continue;
             float seen = picture->depth[row * picture->width + column];
             float exact = depth_at(is_ball ? cast(picture, column, row, x, BALL_RADIUS) : scene);
-            REQUIRE(fabsf(seen - exact) <= (is_ball ? 2e-5f : 0), "the depth of %u, %u is %g, not %g", column, row, seen,
-                    exact);
+            REQUIRE(fabsf(seen - exact) <= (is_ball ? 2e-5f : 0), "the depth of %u, %u is %g, not %g", column, row,
+                    seen, exact);
         }
     }
 }

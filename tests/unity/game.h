@@ -23,7 +23,7 @@ Game game_start(void);
 void game_stop(Game *game);
 
 void game_create_scene(Game *game);
-void game_set_look(const Game *game, MizzleLook look);
+void game_set_look(const Game *game, MizzleLook look, float grey);
 /* Pushes and commits. */
 void game_move_ball(const Game *game, float x);
 

@@ -1,10 +1,13 @@
 #include "gpu.h"
 
 #include <pthread.h>
+#include <string.h>
 
 #include "require.h"
 
 #define INSTANCE_FUNCTION(name) ((PFN_##name)vkGetInstanceProcAddr(gpu.instance, #name))
+
+enum { MAPPABLE = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT };
 
 InstanceInfo gpu;
 static VkDebugUtilsMessengerEXT messenger;
@@ -97,7 +100,13 @@ Texture *texture_create(ImageInfo info) {
     VULKAN(vkCreateImage(gpu.device, &image, NULL, &info.image));
     VkMemoryRequirements needs;
     vkGetImageMemoryRequirements(gpu.device, info.image, &needs);
-    info.memory = allocate(needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+    bool is_compressed = info.format == VK_FORMAT_BC6H_UFLOAT_BLOCK;
+    info.memory = allocate(needs, is_compressed ? MAPPABLE : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+    if (is_compressed) {
+        /* No command clears such an image, and lavapipe keeps what its memory holds. */
+        VULKAN(vkMapMemory(gpu.device, info.memory.memory, 0, VK_WHOLE_SIZE, 0, &info.memory.mapped));
+        memset(info.memory.mapped, 0, needs.size);
+    }
     VULKAN(vkBindImageMemory(gpu.device, info.image, info.memory.memory, 0));
 
     Texture *texture = calloc(1, sizeof *texture);
@@ -140,7 +149,8 @@ void texture_transition(VkCommandBuffer commands, Texture *texture, VkImageLayou
     ImageInfo *info = &texture->info;
     VkImageSubresourceRange range = whole(info);
     const VkImageLayout filling = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
-    if (info->layout == VK_IMAGE_LAYOUT_UNDEFINED && info->aspect == VK_IMAGE_ASPECT_COLOR_BIT && layout != filling) {
+    bool can_fill = info->aspect == VK_IMAGE_ASPECT_COLOR_BIT && info->format != VK_FORMAT_BC6H_UFLOAT_BLOCK;
+    if (info->layout == VK_IMAGE_LAYOUT_UNDEFINED && can_fill && layout != filling) {
         texture_transition(commands, texture, filling, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT);
         vkCmdClearColorImage(commands, info->image, filling, &texture->fill, 1, &range);
     }
@@ -162,7 +172,7 @@ BufferInfo *buffer_create(size_t size, VkBufferUsageFlags usage) {
     VULKAN(vkCreateBuffer(gpu.device, &buffer, NULL, &info->buffer));
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(gpu.device, info->buffer, &needs);
-    info->memory = allocate(needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
+    info->memory = allocate(needs, MAPPABLE);
     VULKAN(vkBindBufferMemory(gpu.device, info->buffer, info->memory.memory, 0));
     VULKAN(vkMapMemory(gpu.device, info->memory.memory, 0, VK_WHOLE_SIZE, 0, &info->memory.mapped));
     return info;

@@ -54,6 +54,14 @@ static void another_api_is_told_how_to_switch(void) {
     game_stop(&game);
 }
 
+static void an_old_driver_is_refused(void) {
+    driver_is_old = true;
+    Game game = game_start();
+    expect_no_ball(game_frame(&game, 0));
+    REFUSED(UNSUPPORTED, "needs 1.1", unity_take_error, game.context);
+    game_stop(&game);
+}
+
 static void the_scene_outlives_a_device(void) {
     Game game = game_start();
     for (int index = 0; index < 5; index++) game_frame(&game, 0);
@@ -113,6 +121,7 @@ static void unloads_while_the_gpu_is_busy(void) {
 
 const Scenario LIFECYCLE[] = {SCENARIO(the_scene_comes_before_the_plugin_and_the_device),
                               SCENARIO(another_api_is_told_how_to_switch),
+                              SCENARIO(an_old_driver_is_refused),
                               SCENARIO(the_scene_outlives_a_device),
                               SCENARIO(a_domain_reload_leaks_and_compiles_nothing),
                               SCENARIO(unloads_while_the_gpu_is_busy),

@@ -21,7 +21,8 @@ static struct Timeline {
 /* The frame that is being recorded. */
 static Frame *frame;
 static VkCommandBuffer commands;
-static bool in_render_pass, in_event;
+static bool in_render_pass;
+static const EventConfig *running_event;
 
 typedef struct Submission {
     VkCommandBuffer commands[64];
@@ -123,14 +124,13 @@ static EventConfig *config_of(int event_id) {
 
 static void run_event(MizzleUnityEvent event) {
     const EventConfig *config = config_of(event.event_id);
-    REQUIRE(config->flags & EVENT_MODIFIES_STATE, "the event changes bindings, and must say so");
     REQUIRE(config->queue_access == QUEUE_DONT_CARE, "an event with the queue can access no resource");
     if (config->render_pass == PASS_ENSURE_OUTSIDE && !frame->quirks.stays_in_render_pass) end_render_pass();
-    in_event = true;
+    running_event = config;
     double start = now_in_microseconds();
     (__extension__(RenderCallback *) event.callback)(event.event_id, event.data);
     frame->event_microseconds += now_in_microseconds() - start;
-    in_event = false;
+    running_event = NULL;
 }
 
 void rendering_draw(void *data) {
@@ -159,7 +159,8 @@ void rendering_draw(void *data) {
 /* The interface. */
 
 static void require_event(const char *call) {
-    REQUIRE(worker_is_current(&render_thread) && in_event && !queue_is_lent, "%s belongs in the render event", call);
+    REQUIRE(worker_is_current(&render_thread) && running_event && !queue_is_lent, "%s belongs in the render event",
+            call);
 }
 
 static void configure_event(int event_id, const EventConfig *config) { *config_of(event_id) = *config; }
@@ -189,6 +190,7 @@ static bool recording_state(RecordingState *state, int queue_access) {
 
 /* Moves to a new command buffer, so that validation catches the use of an outdated recording state. */
 static void begin_barrier(void) {
+    REQUIRE(running_event->flags & EVENT_MODIFIES_STATE, "an event that draws changes bindings, and must say so");
     REQUIRE(!in_render_pass, "a resource was accessed with a barrier inside a render pass");
     end_commands();
     begin_commands();

@@ -11,7 +11,7 @@ typedef struct {
     enum { GIVES_PRIMARY, GIVES_SECONDARY, GIVES_NULL, GIVES_NO_STATE } commands;
     enum { LENDS_LATER, LENDS_AT_ONCE, LENDS_TWICE, LENDS_NEVER } queue;
     bool stays_in_render_pass;
-    bool repeats_frame_number; /* as the editor does until it presents */
+    bool repeats_frame_number;  /* as the editor does until it presents */
     int extra_frames_in_flight; /* beyond two */
 } Quirks;
 

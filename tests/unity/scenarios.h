@@ -6,7 +6,8 @@ typedef struct {
     void (*run)(void);
 } Scenario;
 
-#define SCENARIO(function) {#function, function}
+#define SCENARIO(function)                                                                                             \
+    { #function, function }
 
 /* Each list ends with a zeroed entry. */
 extern const Scenario DRAWING[], EVENTS[], LIFECYCLE[];

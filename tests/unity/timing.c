@@ -21,7 +21,8 @@ static MizzleParticles cube(int side) {
     particles.positions.data = positions;
     particles.radius = 0.5f / side;
     for (uint32_t index = 0; index < particles.count; index++)
-        for (int axis = 0, rest = index; axis < 3; axis++, rest /= side) positions[index][axis] = 1.f * (rest % side) / side;
+        for (int axis = 0, rest = index; axis < 3; axis++, rest /= side)
+            positions[index][axis] = 1.f * (rest % side) / side;
     return particles;
 }
 
@@ -60,7 +61,7 @@ void measure(void) {
     MizzleLook look;
     DEFAULTS(fluid_look, fluid);
     MIZZLE(look_create_fluid, game.context, &fluid, &look);
-    game_set_look(&game, look);
+    game_set_look(&game, look, 1);
     measure_row(&game, "1 thousand of fluid, pushed each frame", 10, true);
     quirks.commands = GIVES_NULL;
     measure_row(&game, "The same, in a command buffer of the plugin's own", 10, true);

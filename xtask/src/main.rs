@@ -103,13 +103,15 @@ fn run(task: &str, arguments: &[String]) -> Result<()> {
         ("demo", _) => demo(&project, arguments),
         ("test", _) => test(&project, arguments),
         ("test-unity", _) => unity::test(&project, arguments),
-        ("test-windows", []) => windows::test(&project),
+        ("test-windows", []) => windows::test(&project, false),
+        ("test-windows", [flag]) if flag == "--release" => windows::test(&project, true),
+        ("test-windows", _) => bail!("test-windows takes only --release"),
         ("bench", _) => bench::run(&project, arguments),
         ("pictures", _) => pictures::run(&project, arguments),
         ("build", []) => build(&project),
         ("lint", []) => lint::run(&project),
         ("header", []) => header::write(&project),
-        ("test-windows" | "build" | "lint" | "header", [extra, ..]) => {
+        ("build" | "lint" | "header", [extra, ..]) => {
             bail!("{task} takes no arguments, but got '{extra}'")
         }
         ("help" | "--help" | "-h", _) => {

@@ -21,20 +21,18 @@ pub fn release_library(project: &Project) -> Result<PathBuf> {
     library(project, "release", "release")
 }
 
-pub fn test(project: &Project) -> Result<()> {
+pub fn test(project: &Project, release: bool) -> Result<()> {
     setup::ensure(&project.shell, &[setup::BUILD, setup::TEST, setup::MINGW, setup::WINE])?;
     crate::build(project)?;
-    wine::compare(project, &library(project, "dev", "debug")?)?;
+    let library = if release { release_library(project) } else { library(project, "dev", "debug") };
+    wine::compare(project, &library?)?;
     Ok(cargo(project, "check")?.args(CHECKED.map(|target| format!("--target={target}"))).run()?)
 }
 
 fn library(project: &Project, profile: &str, directory: &str) -> Result<PathBuf> {
     setup::ensure(&project.shell, &[setup::MINGW])?;
     // conda-forge has no standard library for MinGW, so it is built from its source.
-    cargo(project, "build")?
-        .args(["--profile", profile, "--target", MINGW, "-Zbuild-std=std,panic_unwind"])
-        .env("RUSTC_BOOTSTRAP", "1")
-        .run()?;
+    cargo(project, "build")?.args(["--profile", profile, "--target", MINGW, "-Zbuild-std=std,panic_unwind"]).run()?;
     Ok(project.target.join("cross").join(MINGW).join(directory).join("mizzle.dll"))
 }
 
@@ -43,6 +41,8 @@ fn cargo<'a>(project: &'a Project, task: &str) -> Result<Cmd<'a>> {
     let cargo = programs.join("cargo");
     Ok(cmd!(project.shell, "{cargo} {task} --locked --package mizzle")
         .env("RUSTC", programs.join("rustc"))
+        // Only -Zbuild-std needs this, but a change of it would rebuild every build script's dependencies.
+        .env("RUSTC_BOOTSTRAP", "1")
         .env("CARGO_TARGET_DIR", project.target.join("cross"))
         .env("CARGO_PROFILE_DEV_OPT_LEVEL", "0"))
 }

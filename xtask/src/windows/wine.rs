@@ -14,6 +14,9 @@ const GCC: &str = "x86_64-w64-mingw32-gcc";
 /// MinGW links straight to a DLL.
 const VULKAN_LOADER: &str = "/usr/lib/x86_64-linux-gnu/wine/x86_64-windows/vulkan-1.dll";
 
+/// Wine's own processes must end before their display does.
+const RUN_AND_STOP_WINE: &str = r#"wine "$@"; status=$?; wineserver --kill; wineserver --wait; exit $status"#;
+
 const PICTURES: [(&str, &[&str], &str); 3] = [
     ("fluid", &DEMO, "--rain 0.8 --fps 1 --frames 3"),
     ("impostors", &[], "--scene knot --reversed-z"),
@@ -43,7 +46,7 @@ pub fn compare(project: &Project, library: &Path) -> Result<()> {
         shell.cmd(project.harness()).args(&arguments).arg("--out").arg(&linux).envs(drivers).quiet().run()?;
         shell.remove_path(&windows)?;
         // Wine reaches Vulkan through its X11 driver, even with no window.
-        cmd!(shell, "xvfb-run --auto-servernum wine {harness} {arguments...} --out {windows}")
+        cmd!(shell, "xvfb-run --auto-servernum sh -c {RUN_AND_STOP_WINE} sh {harness} {arguments...} --out {windows}")
             .envs(drivers)
             .env("WINEPREFIX", directory.join("wine"))
             .envs([("WINEDEBUG", "-all"), ("WINEDLLOVERRIDES", "mscoree,mshtml,winemenubuilder.exe=")])

@@ -2,7 +2,7 @@
 // A particle that is bad, or past the live count, gets a radius of zero.
 
 import package::common::job::{GROUP_SIZE, group_index};
-import package::common::particles::{pack_color, pack_shape};
+import package::common::particles::{pack_color, pack_shape, quaternion_of};
 import package::common::queue::Counts;
 
 const LARGEST: f32 = 1e18;
@@ -73,16 +73,6 @@ fn source_of(n: u32) -> u32 {
         return n;
     }
     return lent_indices[word_of(lent.indices, n)];
-}
-
-fn quaternion_of(x: vec3f, y: vec3f, z: vec3f) -> vec4f {
-    // Each column is the quaternion times one of its own components; the largest is the most exact.
-    let diagonal = 1.0 + vec4f(x.x - y.y - z.z, y.y - x.x - z.z, z.z - x.x - y.y, x.x + y.y + z.z);
-    var q = vec4f(y.z - z.y, z.x - x.z, x.y - y.x, diagonal.w);
-    let largest = max(max(diagonal.x, diagonal.y), max(diagonal.z, diagonal.w));
-    q = select(q, vec4f(diagonal.x, x.y + y.x, x.z + z.x, y.z - z.y), largest == diagonal.x);
-    q = select(q, vec4f(x.y + y.x, diagonal.y, y.z + z.y, z.x - x.z), largest == diagonal.y);
-    return select(q, vec4f(x.z + z.x, y.z + z.y, diagonal.z, x.y - y.x), largest == diagonal.z);
 }
 
 fn copy_shape(source: u32, slot: u32) -> bool {

@@ -1,5 +1,5 @@
 // Particles as src/scene/pack.rs stores them. Each actor owns a run of whole chunks, so a workgroup has one actor.
-// A slot with a radius of zero is empty.
+// A slot with a radius of zero is empty, and one with a shape of zero is a sphere.
 
 import package::common::job::{GROUP_SIZE, job};
 
@@ -81,7 +81,7 @@ fn load_particle(actor: u32, index: u32) -> Particle {
     particle.circle = CIRCLES && (actors[actor].flags & IS_CIRCLE) != 0u;
     if ANISOTROPIC {
         particle.axes = transpose(mat3x3f(rows[0].xyz, rows[1].xyz, rows[2].xyz)) * (1.0 / scale);
-        if (actors[actor].flags & HAS_SHAPES) != 0u {
+        if (actors[actor].flags & HAS_SHAPES) != 0u && shapes[index].z != 0u {
             particle.axes *= unpack_shape(shapes[index], stored.w);
         }
     }
@@ -96,6 +96,17 @@ fn unpack_shape(shape: vec4u, radius: f32) -> mat3x3f {
     let x = vec3f(1.0 - twice.y * q.y - twice.z * q.z, twice.x * q.y + twice.z * q.w, twice.x * q.z - twice.y * q.w);
     let y = vec3f(twice.x * q.y - twice.z * q.w, 1.0 - twice.x * q.x - twice.z * q.z, twice.y * q.z + twice.x * q.w);
     return mat3x3f(x * lengths.x, y * lengths.y, cross(x, y) * lengths.z);
+}
+
+// Of a right-handed frame, and not yet of unit length.
+fn quaternion_of(x: vec3f, y: vec3f, z: vec3f) -> vec4f {
+    // Each column is the quaternion times one of its own components; the largest is the most exact.
+    let diagonal = 1.0 + vec4f(x.x - y.y - z.z, y.y - x.x - z.z, z.z - x.x - y.y, x.x + y.y + z.z);
+    var q = vec4f(y.z - z.y, z.x - x.z, x.y - y.x, diagonal.w);
+    let largest = max(max(diagonal.x, diagonal.y), max(diagonal.z, diagonal.w));
+    q = select(q, vec4f(diagonal.x, x.y + y.x, x.z + z.x, y.z - z.y), largest == diagonal.x);
+    q = select(q, vec4f(x.y + y.x, diagonal.y, y.z + z.y, z.x - x.z), largest == diagonal.y);
+    return select(q, vec4f(x.z + z.x, y.z + z.y, diagonal.z, x.y - y.x), largest == diagonal.z);
 }
 
 // The orientation is a unit quaternion.

@@ -99,7 +99,9 @@ impl Job {
         let (scale, stretch) = scales(actor.desc.basis());
         let radius_scale = f64::from(actor.look.radius_scale());
         // Shaders round, and volume is counted at the particle's own size however small it is drawn.
-        let reach = 1.01 * f64::from(packed.reach) * stretch.unwrap_or(scale) * radius_scale.max(1.0) + overhang;
+        let reach =
+            1.01 * f64::from(super::anisotropy::reach(actor)) * stretch.unwrap_or(scale) * radius_scale.max(1.0)
+                + overhang;
 
         let (linear, offset) =
             (lens.to_world.transpose() * actor.desc.basis(), lens.to_view(actor.desc.translation.into()));
@@ -132,7 +134,7 @@ impl Job {
             (f64::from(packed.typical_radius) * scale * radius_scale).log2() * f64::from(packed.count());
         self.total_spacing += 2.0 * packed.radius_sum * scale;
         self.greatest_spacing = self.greatest_spacing.max(2.0 * greatest);
-        self.anisotropic |= stretch.is_some() || packed.has_shapes();
+        self.anisotropic |= stretch.is_some() || actor.has_shapes();
         self.particles += packed.count();
     }
 
@@ -237,7 +239,7 @@ impl Job {
                 end: residency.chunks(index).start * GROUP_SIZE + packed.count(),
                 scale: scales(basis).0 as f32,
                 radius_scale: actor.look.radius_scale(),
-                flags: HAS_SHAPES * u32::from(packed.has_shapes()) + HAS_COLORS * u32::from(packed.has_colors()),
+                flags: HAS_SHAPES * u32::from(actor.has_shapes()) + HAS_COLORS * u32::from(packed.has_colors()),
                 ..ActorBlock::default()
             };
             describe(actor, &mut table[index]);

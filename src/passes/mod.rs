@@ -1,5 +1,6 @@
 //! Turns a snapshot and a view of it into a plan. All rendering logic is here and in `shaders/`.
 
+mod anisotropy;
 mod custom;
 mod fluid;
 mod grid;

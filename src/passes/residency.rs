@@ -5,6 +5,7 @@ use std::ops::Range;
 use half::f16;
 
 use super::Picture;
+use super::anisotropy::{self, Bodies};
 use super::ingest::ingest;
 use crate::plan::{Need, Plan, Step, bytes};
 use crate::scene::{FrozenActor, LookDesc, MAX_ACTORS, MAX_PARTICLES, Snapshot};
@@ -29,6 +30,8 @@ struct Place {
     chunks: Range<u32>,
     /// The push or, for lent buffers, the commit that these chunks hold, and whether with what only sprites read.
     version: Option<(u64, bool)>,
+    /// The arrangement of the body that the particles were shaped in, if they were.
+    shaped: Option<u64>,
 }
 
 impl Residency {
@@ -42,7 +45,7 @@ impl Residency {
         let chunk_counts = || particles().map(|packed| packed.count().div_ceil(GROUP_SIZE));
         let (needed, held) = (chunk_counts().sum::<u32>(), self.capacity.0);
         let chunks = if (held / 4..=held).contains(&needed) { held } else { (needed + needed / 8).min(MAX_CHUNKS) };
-        let shapes = particles().any(|packed| packed.has_shapes());
+        let shapes = snapshot.actors.iter().any(FrozenActor::has_shapes);
         let colors = particles().any(|packed| packed.has_colors());
         let sprites = || snapshot.actors.iter().filter(|actor| is_soft(actor)).map(|actor| &actor.particles);
         let velocities = sprites().any(|packed| packed.has_velocities());
@@ -59,7 +62,7 @@ impl Residency {
         let mut first = 0;
         for (place, count) in self.places.iter_mut().zip(chunk_counts()) {
             if place.chunks != (first..first + count) {
-                *place = Place { chunks: first..first + count, version: None };
+                *place = Place { chunks: first..first + count, ..Place::default() };
                 self.table_is_current = false;
             }
             first += count;
@@ -87,10 +90,25 @@ impl Residency {
                 self.places.iter().zip(0u32..).flat_map(|(place, actor)| place.chunks.clone().map(move |_| actor));
             plan.push(Step::Upload(Resource::ChunkActors, 0, owners.flat_map(u32::to_ne_bytes).collect()));
         }
+        let mut actors: Vec<_> = actors.collect();
+        let bodies = Bodies::around(snapshot, &mut actors);
+        let version_of = |actor: &FrozenActor| {
+            (actor.particles.lent.as_ref().map_or(actor.particles.version, |_| snapshot.id), is_soft(actor))
+        };
+        // Shaping overwrites the centres, so a change to any part of a body uploads all of it again.
+        for &actor in &actors {
+            let (place, shaped) = (&mut self.places[actor], bodies.arrangement(actor));
+            if std::mem::replace(&mut place.shaped, shaped) != shaped {
+                place.version = None;
+            }
+        }
+        let has_changed = |actor: usize| self.places[actor].version != Some(version_of(&snapshot.actors[actor]));
+        let changed: Vec<_> = bodies.all.iter().filter(|body| body.actors().any(has_changed)).collect();
+        changed.iter().flat_map(|body| body.actors()).for_each(|actor| self.places[actor].version = None);
         for actor in actors {
             let (place, packed) = (&mut self.places[actor], &snapshot.actors[actor].particles);
             let soft = is_soft(&snapshot.actors[actor]);
-            let version = (if packed.lent.is_some() { snapshot.id } else { packed.version }, soft);
+            let version = version_of(&snapshot.actors[actor]);
             if place.version.replace(version) != Some(version) {
                 let first = place.chunks.start * GROUP_SIZE;
                 ingest(plan, picture, packed, first, [soft; 2]);
@@ -103,6 +121,7 @@ impl Residency {
                 }
             }
         }
+        anisotropy::shape(plan, snapshot, self, &changed);
     }
 }
 

@@ -106,6 +106,19 @@ pub(crate) struct FrozenActor {
     pub particles: Arc<Packed>,
 }
 
+impl FrozenActor {
+    /// Whether the GPU finds the particles' anisotropy.
+    pub fn finds_shapes(&self) -> bool {
+        let wanted = matches!(&self.look, LookDesc::Fluid(look) if look.auto_anisotropy);
+        wanted && self.particles.count() > 0 && !self.particles.has_shapes()
+    }
+
+    /// Whether the particles have anisotropy, pushed or found.
+    pub fn has_shapes(&self) -> bool {
+        self.particles.has_shapes() || self.finds_shapes()
+    }
+}
+
 impl Scene {
     /// An empty scene.
     pub fn new() -> Self {

@@ -44,6 +44,13 @@ impl Shared {
     }
 }
 
+impl LookDesc {
+    /// Whether the actors of two fluid looks make one surface.
+    pub(in crate::passes) fn shares_surface(&self, other: &Self) -> bool {
+        Shared::of(self) == Shared::of(other)
+    }
+}
+
 pub(in crate::passes) struct Fluid {
     pub job: Job,
     pub(super) shared: Shared,

@@ -1,6 +1,7 @@
 //! Times whole frames of Mizzle and of its baselines on the same particles. `cargo xtask bench` sets up and runs it;
 //! docs/performance.md has the method.
 
+mod anisotropy;
 mod effect;
 mod fluid;
 mod gpu;
@@ -27,8 +28,11 @@ use crate::options::{Options, USAGE};
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// Each gets its own tables.
-const EFFECTS: &[&[Effect]] =
-    &[&[fluid::EFFECT, impostors::EFFECT, looks::SIMPLE, looks::CUSTOM], soft::EFFECTS, rain::EFFECTS];
+const EFFECTS: &[&[Effect]] = &[
+    &[fluid::EFFECT, impostors::EFFECT, looks::SIMPLE, looks::CUSTOM, anisotropy::EFFECT],
+    soft::EFFECTS,
+    rain::EFFECTS,
+];
 
 /// What every side of every row shares.
 struct Bench {

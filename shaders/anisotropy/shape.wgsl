@@ -122,7 +122,8 @@ fn far(thread: Thread) {
     let close = spread_within(subject, NEAR_REACH);
     let wide = spread_within(subject, FAR_REACH);
     let deviations = principal_of(wide).ordered;
-    let sheet = smoothstep(0.3, 1.0, deviations.y) * (1.0 - smoothstep(0.1, 0.5, deviations.x / (deviations.y + 1e-3)));
+    let flatness = 1.0 - smoothstep(0.1, 0.5, deviations.x / (deviations.y + 1e-3));
+    let sheet = flatness * smoothstep(0.3, 1.0, deviations.y);
     let film = sheet * smoothstep(1.3, 2.8, wide.weight) * (1.0 - smoothstep(2.5, SPARSE_WEIGHT, close.weight));
     let spread = Spread(
         mix(close.weight, min(wide.weight, SPARSE_WEIGHT), film),

@@ -24,10 +24,14 @@ struct Spread {
     covariance: vec3f,
 }
 
+// Y and Z within the cell.
+fn steps_across(across: u32) -> vec2f {
+    return vec2f(vec2i(vec2u(across >> 8u, across) & vec2u(0xffu)));
+}
+
 // Weighs neighbours by (1 - d²)³ out to `reach` cells, which is the unit of the result.
 fn spread_around(own: Neighbour, slot: u32, reach: f32) -> Spread {
-    let steps = vec3f(vec3i((vec3u(own.along, own.across, own.across) >> vec3u(8u, 8u, 0u)) & vec3u(0xffu)));
-    let within = steps * (1.0 / CELL_STEPS);
+    let within = vec3f(f32((own.along >> 8u) & 0xffu), steps_across(own.across)) * (1.0 / CELL_STEPS);
     let per_step = 1.0 / (reach * CELL_STEPS);
     let total = slot_starts[search.slots];
     let low = floor_int(within.yz - reach);
@@ -45,7 +49,8 @@ fn spread_around(own: Neighbour, slot: u32, reach: f32) -> Spread {
             let end_slot = wrap_slot(first_slot + u32(ends.y - ends.x) + 1u);
             // A row may run over the table's end, and on from its start.
             let first = slot_starts[first_slot];
-            let count = select(0u, slot_starts[end_slot] + select(0u, total, end_slot < first_slot) - first, chord > 0.0);
+            let last = slot_starts[end_slot] + select(0u, total, end_slot < first_slot);
+            let count = select(0u, last - first, chord > 0.0);
             candidates += count;
             let end = select(first + count, first, candidates > MOST_CANDIDATES);
             let tag = own.across + row_tag(row);
@@ -54,8 +59,8 @@ fn spread_around(own: Neighbour, slot: u32, reach: f32) -> Spread {
                 let place = min(next, next - total);
                 let along = neighbours[place].along;
                 let across = neighbours[place].across;
-                let parts = vec3i(bitcast<i32>(along - (own.along & ~0xffu)) >> 8u, vec2i(vec2u(across >> 8u, across) & vec2u(0xffu)));
-                let offset = (vec3f(parts) + vec3f(0.0, origin)) * per_step;
+                let x = bitcast<i32>(along - (own.along & ~0xffu)) >> 8u;
+                let offset = vec3f(f32(x), origin + steps_across(across)) * per_step;
                 let falloff = max(1.0 - dot(offset, offset), 0.0);
                 // A float's bits are nearly its logarithm.
                 let larger = i32(along & 0xffu) - i32(own.along & 0xffu);
@@ -74,7 +79,8 @@ fn spread_around(own: Neighbour, slot: u32, reach: f32) -> Spread {
     }
     let share = 1.0 / max(sums.weight, 1.0);
     let mean = sums.mean * share;
-    return Spread(sums.weight, mean, sums.variance * share - mean * mean, sums.covariance * share - mean.yzx * mean.zxy);
+    let variance = sums.variance * share - mean * mean;
+    return Spread(sums.weight, mean, variance, sums.covariance * share - mean.yzx * mean.zxy);
 }
 
 struct Principal {

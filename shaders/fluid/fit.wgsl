@@ -19,6 +19,9 @@ import package::common::tiles::batch;
 @group(0) @binding(27) var<storage, read_write> nodes: array<Node>;
 @group(0) @binding(28) var<storage, read_write> node_colors: array<vec2u>;
 
+// Whether the particles' own outline has no beads, so that trimming could only roughen it.
+override EVEN_OUTLINE: bool;
+
 // The kernel is (1 - d²)² out to this many deviations.
 const REACH: f32 = 3.05;
 const WIDEST_REACH: f32 = 5.5;
@@ -264,7 +267,7 @@ fn main(
     let whole = 1.047 * reach * reach;
     // Only a body's edge is trimmed: threads and droplets, with the background on all sides, stay whole.
     let trim = length(outward(sums.background, whole)) * (1.0 - smoothstep(0.6, 0.85, sums.background.z / whole));
-    let edge = vec4f(outward(sums.air, whole), share * FARTHEST_OUTWARD, trim) / FARTHEST_OUTWARD;
+    let edge = vec4f(outward(sums.air, whole), share * FARTHEST_OUTWARD, select(trim, 0.0, EVEN_OUTLINE)) / FARTHEST_OUTWARD;
     let slope = pack2x16float(clamp(plane.xy, vec2f(-50.0), vec2f(50.0)));
     nodes[slot] = Node(own.q + plane.z / site.per_q, slope, pack_edge(edge, samples[slot | 1u].y != 0u));
     if COLORED {

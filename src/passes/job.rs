@@ -158,6 +158,7 @@ impl Job {
 
     pub fn switches(&self, picture: &Picture) -> Switches {
         Switches::ANISOTROPIC.when(self.anisotropic)
+            | Switches::EVEN_OUTLINE.when(self.actors(picture).all(FrozenActor::finds_shapes))
             | Switches::SCENE_DEPTH.when(picture.targets.depth_source.is_some())
             | Switches::ONE_ACTOR.when(self.members.len() == 1)
             | Switches::DOWNSAMPLED.when(self.downsample > 1)

@@ -79,11 +79,11 @@ fn on_cpu(grains: &[Grain], lent: &BufferParticles) -> ParticleArrays {
     }
 }
 
-fn push(host: &Host, body: Body, particles: &BufferParticles) -> Status {
+pub fn push(host: &Host, body: Body, particles: &BufferParticles) -> Status {
     call!(mizzle_actor_push_buffers(host.context, body.actor, particles))
 }
 
-fn lend(buffers: &[LentBuffer]) -> impl FnOnce(&mut RecordDesc) {
+pub fn lend(buffers: &[LentBuffer]) -> impl FnOnce(&mut RecordDesc) {
     |desc| (desc.buffers, desc.buffer_count) = (buffers.as_ptr(), buffers.len() as u32)
 }
 

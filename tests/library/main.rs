@@ -3,6 +3,7 @@
 mod host;
 mod shapes;
 
+mod anisotropy;
 mod buffers;
 mod culling;
 mod custom;

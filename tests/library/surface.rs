@@ -22,7 +22,7 @@ fn ball() -> Vec<[f32; 3]> {
     points
 }
 
-fn assert_ball(height: u32) {
+pub fn assert_ball(look: FluidLook, height: u32, most_degrees: f64) {
     let lens = Lens { eye: dvec3(0.0, 0.0, 1.6), target: DVec3::ZERO, ..Lens::new(height * 2 / 3, height) };
     let (truth, rays, points) = (Ellipsoid::sphere(DVec3::ZERO, 0.5), lens.rays(), ball());
     let facing = pixels(lens.size).filter_map(|pixel| {
@@ -33,28 +33,32 @@ fn assert_ball(height: u32) {
     });
     let facing: Vec<_> = facing.collect();
     on_both(|host| {
-        host.add(water(), &points, 0.0125);
+        host.add(look, &points, 0.0125);
         let shot = host.shoot(lens);
         assert!(facing.iter().all(|&(pixel, ..)| shot.depth[pixel] > 0.0), "the surface has holes");
         let rms = mean(facing.iter().map(|&(pixel, normal, _)| degrees(shot.normal[pixel], normal).powi(2))).sqrt();
         let off = mean(facing.iter().map(|&(pixel, _, chord)| (shot.thickness[pixel] / chord - 1.0).abs()));
         println!("normals are off by {rms:.2}° RMS, and thickness by {:.1}%", 100.0 * off);
-        assert!(rms <= 2.0 && off <= 0.1);
+        assert!(rms <= most_degrees && off <= 0.1);
     });
 }
 
 #[test]
 fn a_ball_is_smooth_and_as_thick_as_its_chord_at_height_360() {
-    assert_ball(360);
+    assert_ball(water(), 360, 2.0);
 }
 
 #[test]
 fn a_ball_is_smooth_and_as_thick_as_its_chord_at_height_1080() {
-    assert_ball(1080);
+    assert_ball(water(), 1080, 2.0);
 }
 
 #[test]
 fn ripples_keep_most_of_their_amplitude() {
+    assert_ripples(water());
+}
+
+pub fn assert_ripples(look: FluidLook) {
     on_both(|host| {
         for (lens, angle) in
             [(Lens::new(200, 200), 0.0), (Lens::new(400, 400), 0.7), (Lens::new(90, 90).ortho(3.0), 1.2)]
@@ -62,7 +66,7 @@ fn ripples_keep_most_of_their_amplitude() {
             let phase = |at: DVec3| at.truncate().dot(DVec2::from_angle(angle)) * TAU / (12.0 * SPACING);
             let sheet = block(dvec3(0.0, 0.0, -3.0), dvec3(3.0, 3.0, 0.3), 0.0);
             host.clear();
-            host.add(water(), &moved(&sheet, |at| at + DVec3::Z * SPACING * phase(at).sin()), RADIUS);
+            host.add(look, &moved(&sheet, |at| at + DVec3::Z * SPACING * phase(at).sin()), RADIUS);
             let (shot, rays) = (host.shoot(lens), lens.rays());
             let points = shot.covered().into_iter().map(|pixel| rays.of(pixel).at(shot.depth[pixel]));
             let points: Vec<_> = points.filter(|at| at.truncate().length() < 1.2).collect();

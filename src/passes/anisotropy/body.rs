@@ -80,7 +80,7 @@ impl Bodies {
     }
 }
 
-/// From one actor's space into another's. It is exact for actors that are turned alike, however they move together.
+/// From one actor's space into another's. It is exactly the identity for actors with the same transform.
 fn between(from: &FrozenActor, to: &FrozenActor) -> DAffine3 {
     let inverse = to.desc.basis().inverse();
     let linear = if from.desc.basis == to.desc.basis { DMat3::IDENTITY } else { inverse * from.desc.basis() };

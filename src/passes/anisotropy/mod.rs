@@ -43,7 +43,7 @@ pub(super) fn shape(plan: &mut Plan, snapshot: &Snapshot, residency: &Residency,
         strides: STRIDES.map(|stride| (stride * f64::from(slots)) as u32 | 1),
     };
 
-    plan.pass("sort neighbours");
+    plan.pass("neighbours");
     plan.constants(Resource::Search, &[search]);
     plan.constants(Resource::SearchedActors, &actor_table(snapshot, residency, bodies, last + 1));
     for actor in members() {
@@ -57,12 +57,10 @@ pub(super) fn shape(plan: &mut Plan, snapshot: &Snapshot, residency: &Residency,
     run(plan, &shaders::ANISOTROPY_SCAN_UP, 0, slots / RUN_SLOTS);
     run(plan, &shaders::ANISOTROPY_SCAN_DOWN, 0, slots / RUN_SLOTS);
     run(plan, &shaders::ANISOTROPY_SORT, shaders::PLACE_PARTICLES, search.chunk_count * GROUP_SIZE);
-    plan.pass("expose");
     run(plan, &shaders::ANISOTROPY_EXPOSE_MARK, 0, slots);
     run(plan, &shaders::ANISOTROPY_EXPOSE_LIST, 0, slots);
     plan.pass("shape");
     run(plan, &shaders::ANISOTROPY_SHAPE_NEAR, 0, particles);
-    plan.pass("shape films");
     run(plan, &shaders::ANISOTROPY_SHAPE_FAR, 0, particles);
 }
 

@@ -5,8 +5,10 @@
 
 import package::common::backdrop::sample_scene;
 import package::common::job::job;
+import package::common::lamps::lamp_light;
 import package::common::lighting::{ambient_light, light};
 import package::common::samplers::linear_sampler;
+import package::common::shadows::sunlit;
 import package::common::surroundings::surroundings;
 
 // Whether the scene's colour can be read.
@@ -61,6 +63,14 @@ fn light_color() -> vec3f {
     return light.color;
 }
 
+fn shadow_at(position: vec3f, normal: vec3f) -> f32 {
+    return sunlit(position, normal, job.scene_margin);
+}
+
+fn lamps_at(position: vec3f, normal: vec3f) -> vec3f {
+    return lamp_light(position, normal);
+}
+
 fn ambient_at(normal: vec3f) -> vec3f {
     return ambient_light(normal);
 }
@@ -75,6 +85,7 @@ fn pre_exposure() -> f32 {
 
 // The host's function takes the place of this one, which keeps the others from being stripped.
 fn shade(surface: Surface) -> vec4f {
-    let lights = light_direction() + light_color() + ambient_at(surface.normal) + sky_at(surface.normal, 0.0);
+    let lights = light_direction() + light_color() + ambient_at(surface.normal) + sky_at(surface.normal, 0.0)
+        + shadow_at(surface.position, surface.normal) * lamps_at(surface.position, surface.normal);
     return parameter(0u) + sample_texture(0u, surface.uv, 0.0) + scene_at(surface.uv) + vec4f(lights, pre_exposure());
 }

@@ -1,10 +1,9 @@
 // Draws the listed tiles into the host's images. It only copies, so targets need no storage usage, and a GPU with a
 // weak rasteriser loses little.
 
-import package::common::job::{argument, job, pixel_index, to_device_depth};
+import package::common::job::{argument, job, pixel_index};
 import package::common::keys::key_depth;
-import package::common::quads::{quad_corner, to_clip};
-import package::common::tiles::{TILE, first_shaded, tile_corner};
+import package::common::presented::{Fragment, at_depth, shaded, shaded_depth, tile_vertex, viewport_pixel};
 
 // Whether this draws one of the host's outputs, which the argument chooses, instead of the colour.
 override OUTPUT: bool;
@@ -13,29 +12,13 @@ const SHOW_NORMAL: u32 = 2u;
 const SHOW_THICKNESS: u32 = 3u;
 const SHOW_TINT: u32 = 4u;
 
-@group(0) @binding(13) var shaded: texture_2d<f32>;
-@group(0) @binding(14) var shaded_depth: texture_2d<f32>;
 @group(0) @binding(15) var shaded_surface: texture_2d<f32>;
 @group(0) @binding(16) var<storage> keys: array<u32>;
 @group(0) @binding(38) var shaded_tint: texture_2d<f32>;
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
-    let corner = tile_corner(index / 6u) + vec2i(quad_corner(index) * TILE);
-    return to_clip(vec2f(clamp(first_shaded(corner), vec2i(0), job.viewport_size)), 0.0);
-}
-
-fn viewport_pixel(position: vec4f) -> vec2i {
-    return vec2i(position.xy) - job.viewport_origin;
-}
-
-struct Fragment {
-    @location(0) value: vec4f,
-    @builtin(frag_depth) depth: f32,
-}
-
-fn at_depth(value: vec4f, pixel: vec2i, z: f32) -> Fragment {
-    return Fragment(value, to_device_depth((vec2f(pixel) + 0.5) / f32(job.downsample), z));
+    return tile_vertex(index);
 }
 
 fn channel(pixel: vec2i) -> vec4f {

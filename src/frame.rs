@@ -1,11 +1,11 @@
-//! What a host says about each picture: its camera, lighting, images and stages.
+//! What a host says about each picture: its camera, images and stages.
 
 use bytemuck::{AnyBitPattern, CheckedBitPattern};
-use glam::{Mat4, Vec3};
+use glam::Mat4;
 
-use crate::error::{Result, check_finite, check_not_negative, ensure};
+use crate::error::Result;
 use crate::plan::Slot;
-use crate::{Lens, Texture};
+use crate::{Lens, Lighting, Texture};
 
 /// A view's lasting settings.
 #[repr(C)]
@@ -52,6 +52,16 @@ pub struct Camera {
     pub projection: [f32; 16],
     /// How the eye moves through the world, in units a second. Sprites stretch along their motion relative to it.
     pub velocity: [f32; 3],
+    /// For motion vectors: last frame's projection times its view, without jitter, from the world less this frame's
+    /// `origin`. The default, all zeros, means that the camera has not moved.
+    pub previous_view_projection: [f32; 16],
+    /// For motion vectors: how far `projection` shifts the picture for temporal antialiasing, in clip space's X and Y.
+    pub jitter: [f32; 2],
+    /// For motion vectors: the time since the last frame, over which particles have moved at their velocities.
+    pub frame_seconds: f32,
+    /// Motion vectors are this times the motion since the last frame, in viewports along the rows and down the
+    /// columns. Default 1.
+    pub motion_scale: [f32; 2],
     /// Whether the near plane has depth 1. An orthographic matrix does not tell. Default false.
     pub reversed_z: bool,
     /// Whether +Y in clip space is the image's first row, as in wgpu or under a Vulkan viewport of negative height.
@@ -68,6 +78,10 @@ impl Default for Camera {
             view: Mat4::IDENTITY.to_cols_array(),
             projection: Mat4::IDENTITY.to_cols_array(),
             velocity: [0.0; 3],
+            previous_view_projection: [0.0; 16],
+            jitter: [0.0; 2],
+            frame_seconds: 0.0,
+            motion_scale: [1.0; 2],
             reversed_z: false,
             clip_y_up: false,
         }
@@ -78,66 +92,6 @@ impl Camera {
     /// A camera whose matrices are made for wgpu, where +Y in clip space is the image's first row.
     pub fn wgpu(view: [f32; 16], projection: [f32; 16]) -> Self {
         Self { view, projection, clip_y_up: true, ..Self::default() }
-    }
-}
-
-/// One directional light, ambient light and a plain sky. Colours are linear and directions are in the world.
-/// The defaults are a clear day with +Y up.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, AnyBitPattern)]
-pub struct Lighting {
-    /// The size of this struct, set with its defaults.
-    pub size: u32,
-    /// Points toward the light. Any length but zero.
-    pub light_direction: [f32; 3],
-    /// The colour of a white diffuse surface that faces the light.
-    pub light_color: [f32; 3],
-    /// Second-order spherical harmonics: the colour of a white diffuse surface with the normal (x, y, z) is the sum of
-    /// these nine colours times 1, y, z, x, xy, yz, 3zz - 1, xz and xx - yy.
-    pub ambient: [[f32; 3]; 9],
-    /// Points to the plain sky's zenith. Fluid reflects that sky where the host gives no cube map.
-    pub up: [f32; 3],
-    /// The plain sky, straight up.
-    pub zenith_color: [f32; 3],
-    /// The plain sky, at the horizon.
-    pub horizon_color: [f32; 3],
-    /// The plain sky, below the horizon.
-    pub ground_color: [f32; 3],
-    /// A factor on the cube map or the plain sky. Default 1.
-    pub environment_intensity: f32,
-}
-
-impl Default for Lighting {
-    fn default() -> Self {
-        let mut ambient = [[0.0; 3]; 9];
-        ambient[0] = [0.30, 0.34, 0.40];
-        ambient[1] = [0.06, 0.11, 0.20];
-        Self {
-            size: size_of::<Self>() as u32,
-            light_direction: [0.4, 0.8, 0.45],
-            light_color: [0.85, 0.8, 0.72],
-            ambient,
-            up: [0.0, 1.0, 0.0],
-            zenith_color: [0.25, 0.45, 0.9],
-            horizon_color: [0.9, 0.95, 1.0],
-            ground_color: [0.22, 0.21, 0.2],
-            environment_intensity: 1.0,
-        }
-    }
-}
-
-impl Lighting {
-    pub(crate) fn check(&self) -> Result<()> {
-        for (name, direction) in [("light_direction", self.light_direction), ("up", self.up)] {
-            let usable = Vec3::from(direction).try_normalize().is_some();
-            ensure!(usable, InvalidArgument, "lighting.{name} is {direction:?}; give a finite direction, not zero");
-        }
-        check_finite("lighting.ambient", self.ambient.as_flattened())?;
-        check_not_negative("lighting.light_color", &self.light_color)?;
-        check_not_negative("lighting.zenith_color", &self.zenith_color)?;
-        check_not_negative("lighting.horizon_color", &self.horizon_color)?;
-        check_not_negative("lighting.ground_color", &self.ground_color)?;
-        check_not_negative("lighting.environment_intensity", &[self.environment_intensity])
     }
 }
 
@@ -207,6 +161,10 @@ pub struct Images<T> {
     pub color_output: Option<T>,
     /// Takes the rain's offset, right and up in picture heights, and its coverage, where there is rain.
     pub rain_output: Option<T>,
+    /// Takes motion vectors, where a surface writes depth.
+    pub motion_output: Option<T>,
+    /// The depth of each cascade of the lighting's shadows. One that is not given reads the first, as in an atlas.
+    pub shadow_maps: [Option<T>; 4],
     /// The images of the lent textures that the picture needs, each with all its mips from `mip`.
     pub textures: Vec<(Texture, T)>,
 }
@@ -230,6 +188,8 @@ impl<T> Images<T> {
             thickness_output: image(Slot::ThicknessOutput),
             color_output: image(Slot::ColorOutput),
             rain_output: image(Slot::RainOutput),
+            motion_output: image(Slot::MotionOutput),
+            shadow_maps: std::array::from_fn(|cascade| image(Slot::ShadowMap(cascade))),
             textures: Vec::new(),
         }
     }
@@ -247,6 +207,8 @@ impl<T> Images<T> {
             Slot::ThicknessOutput => self.thickness_output.as_ref(),
             Slot::ColorOutput => self.color_output.as_ref(),
             Slot::RainOutput => self.rain_output.as_ref(),
+            Slot::MotionOutput => self.motion_output.as_ref(),
+            Slot::ShadowMap(cascade) => self.shadow_maps.get(cascade)?.as_ref(),
             Slot::Texture(index) => self.textures.get(index).map(|(_, image)| image),
         }
     }

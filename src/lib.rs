@@ -29,6 +29,7 @@ pub mod capi;
 mod error;
 mod frame;
 mod gpu;
+mod lighting;
 mod mesh;
 mod passes;
 pub mod plan;
@@ -42,8 +43,9 @@ pub mod unity;
 mod vulkan;
 
 pub use error::{Error, Result};
-pub use frame::{Camera, Frame, Images, Lends, Lighting, Stages, ViewDesc, Viewport};
+pub use frame::{Camera, Frame, Images, Lends, Stages, ViewDesc, Viewport};
 pub use gpu::Image;
+pub use lighting::*;
 pub use mesh::*;
 pub use rain::*;
 pub use renderer::{Limits, PassTime, Renderer, Stats, View};

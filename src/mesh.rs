@@ -86,8 +86,10 @@ impl Mesh<'_> {
                 None => sphere_axes.map(|axis| axis.with_w(axis.w * radius)),
             };
             let color = particles.colors.get(index).map_or(Vec4::ONE, |color| color.map(f16::to_f32).into());
+            let way =
+                particles.velocities.get(index).map_or(Vec3::ZERO, |&velocity| desc.advance * Vec3::from(velocity));
             let vertex = MeshVertex {
-                position: (basis * Vec3::new(x, y, z).as_dvec3() + offset).as_vec3().into(),
+                position: (basis * (Vec3::new(x, y, z) + way).as_dvec3() + offset).as_vec3().into(),
                 radius: (f64::from(radius) * drawn_scale) as f32,
                 corner: [0.0; 3],
                 color: (color * Vec4::from(desc.color)).into(),

@@ -29,6 +29,9 @@ pub enum Slot {
     ThicknessOutput,
     ColorOutput,
     RainOutput,
+    MotionOutput,
+    /// An index into `shadow_maps`.
+    ShadowMap(usize),
     /// An index into `textures`.
     Texture(usize),
 }
@@ -37,7 +40,7 @@ impl Slot {
     /// Every slot but the textures.
     ///
     /// cbindgen:ignore
-    pub const FIXED: [Self; 10] = [
+    pub const FIXED: [Self; 15] = [
         Self::ColorTarget,
         Self::DepthTarget,
         Self::ColorSource,
@@ -48,6 +51,11 @@ impl Slot {
         Self::ThicknessOutput,
         Self::ColorOutput,
         Self::RainOutput,
+        Self::MotionOutput,
+        Self::ShadowMap(0),
+        Self::ShadowMap(1),
+        Self::ShadowMap(2),
+        Self::ShadowMap(3),
     ];
 
     /// The field's name, for messages.
@@ -63,16 +71,23 @@ impl Slot {
             Self::ThicknessOutput => "thickness_output",
             Self::ColorOutput => "color_output",
             Self::RainOutput => "rain_output",
+            Self::MotionOutput => "motion_output",
+            Self::ShadowMap(_) => "shadow_maps",
             Self::Texture(_) => "textures",
         }
     }
 
     /// Whether the image is only read.
     pub fn is_source(self) -> bool {
-        matches!(self, Self::ColorSource | Self::DepthSource) || self.has_mips()
+        matches!(self, Self::ColorSource | Self::DepthSource) || !self.holds_viewport()
     }
 
-    /// Whether the image is sampled with all its mips, and so has nothing to do with the viewport.
+    /// Whether the image holds the picture's pixels.
+    pub fn holds_viewport(self) -> bool {
+        !self.has_mips() && !matches!(self, Self::ShadowMap(_))
+    }
+
+    /// Whether the image is sampled with all its mips.
     pub fn has_mips(self) -> bool {
         matches!(self, Self::Environment | Self::Texture(_))
     }

@@ -12,7 +12,9 @@ void require(MizzleResult result) {
 
 static MizzleLook create_fluid(MizzleContext context, const Options *options) {
     MizzleFluidLook fluid;
-    require(mizzle_fluid_look_init(&fluid, sizeof fluid));
+    require(mizzle_fluid_look_preset(&fluid, sizeof fluid, options->preset));
+    fluid.depth_layers = options->layers;
+    if (options->has_foam) fluid.foam = (float)options->foam;
     if (options->radius_scale) fluid.radius_scale = (float)options->radius_scale;
     if (options->has_refraction) fluid.refraction = (float)options->refraction;
     if (options->has_smoothing) fluid.smoothing = (float)options->smoothing;

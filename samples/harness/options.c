@@ -18,6 +18,9 @@ static const char USAGE[] =
     "  --radius R            overrides the files' radius\n"
     "  --radius-scale S      drawn size, in radii\n"
     "  --color R,G,B[,A]     linear; multiplies each particle's colour\n"
+    "  --preset NAME         the fluid: water (default), sea, milk, paint, honey, blood, lava or mercury\n"
+    "  --foam AMOUNT         foam and spray from the particles' velocities, from 0 to 4\n"
+    "  --layers N            2 gives the fluid behind the nearest a surface of its own\n"
     "  --anisotropy auto     shapes the fluid's particles by their neighbours\n"
     "  --smoothing S         the fluid's blur, in drawn radii; 0 turns it off\n"
     "  --refraction R        how far either fluid shifts the scene\n"
@@ -57,6 +60,8 @@ static const char USAGE[] =
 static const char *const SCENE_NAMES[] = {"default", "empty", "wall", "smoke", "knot", "flat", NULL};
 static const char *const DRAW_NAMES[] = {"fluid", "simple-fluid",    "ellipsoids",   "spheres",
                                          "soft",  "mesh-ellipsoids", "mesh-spheres", NULL};
+static const char *const PRESET_NAMES[] = {"water", "sea", "milk", "paint", "honey", "blood", "lava", "mercury", NULL};
+static const char *const LAYER_NAMES[] = {"1", "2", NULL};
 static const char *const BLEND_NAMES[] = {"alpha", "premultiplied", "additive", "multiply", NULL};
 static const char *const DOWNSAMPLE_NAMES[] = {"1", "2", "4", NULL};
 static const char *const DUMP_NAMES[] = {"depth", "normal", "thickness", "rain", "color", NULL};
@@ -69,6 +74,7 @@ typedef struct {
     const char *attached_value; /* from --name=value */
     const char *value;
     const char *soft_option; /* the last that only soft particles have */
+    const char *fluid_option;
 } Parser;
 
 static bool is(const Parser *parser, const char *name) { return strcmp(parser->name, name) == 0; }
@@ -188,6 +194,18 @@ static bool parse_look_option(Parser *parser, Options *options) {
     return true;
 }
 
+static bool parse_fluid_option(Parser *parser, Options *options) {
+    if (is(parser, "--preset"))
+        options->preset = take_choice(parser, PRESET_NAMES, "water, sea, milk, paint, honey, blood, lava or mercury");
+    else if (is(parser, "--layers")) options->layers = 1 + take_choice(parser, LAYER_NAMES, "1 or 2");
+    else if (is(parser, "--foam")) {
+        options->foam = take_number(parser, 0, 4, "a number from 0 to 4");
+        options->has_foam = true;
+    } else return false;
+    parser->fluid_option = parser->name;
+    return true;
+}
+
 static bool parse_soft_option(Parser *parser, Options *options) {
     if (is(parser, "--softness")) {
         options->softness = take_number(parser, 0, FLT_MAX, "a distance, 0 or more");
@@ -245,7 +263,8 @@ static void parse_option(Parser *parser, Options *options) {
         for (const char *const *name = SCENE_NAMES; *name; name++) puts(*name);
         exit(EXIT_SUCCESS);
     }
-    if (!parse_look_option(parser, options) && !parse_soft_option(parser, options) &&
+    if (!parse_look_option(parser, options) && !parse_fluid_option(parser, options) &&
+        !parse_soft_option(parser, options) &&
         !parse_camera_option(parser, options) && !parse_run_option(parser, options))
         fail("unknown argument %s; see --help", parser->name);
     if (parser->attached_value) fail("%s takes no value", parser->name);
@@ -293,6 +312,7 @@ Options options_parse(int argument_count, char **arguments) {
         fail("--eye and --target are the same point, so the camera has no direction");
     exhibit_complete_options(&options);
     check_look(&options, parser.soft_option);
+    if (parser.fluid_option && options.draw != DRAW_FLUID) fail("%s needs --draw fluid", parser.fluid_option);
     if (!options.fov_degrees) options.fov_degrees = 40;
     if (!options.frames && !options.window) options.frames = options.file_count ? options.file_count : 1;
     return options;

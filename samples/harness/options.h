@@ -43,6 +43,10 @@ typedef struct {
     bool has_draw, has_smoothing, has_refraction, has_outline, has_color, no_culling, auto_anisotropy;
     const char *shading_path, *mesh_vertex_path, *mesh_fragment_path;
 
+    uint32_t preset, layers;
+    double foam;
+    bool has_foam;
+
     double softness, stretch;
     SoftBlend blend;
     uint32_t downsample;

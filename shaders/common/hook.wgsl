@@ -1,7 +1,8 @@
 // Calls the host's shading function.
 
+import package::common::fog::{fog_clearness, fogged};
 import package::common::job::{job, view_point, view_ray};
-import package::common::lighting::light;
+import package::common::lighting::{light, to_world};
 import package::common::scene::to_raster;
 import package::common::shaded::Shaded;
 import package::custom::{Surface, shade};
@@ -9,7 +10,7 @@ import package::custom::{Surface, shade};
 fn shade_custom(pixel: vec2i, own: Shaded, behind: vec4f) -> vec4f {
     let position = to_raster(pixel);
     let color = shade(Surface(
-        job.eye.xyz + light.to_world * view_point(position, own.z),
+        to_world(view_point(position, own.z)),
         own.normal,
         light.to_world * -normalize(view_ray(position)),
         own.z + job.z_offset,
@@ -21,5 +22,6 @@ fn shade_custom(pixel: vec2i, own: Shaded, behind: vec4f) -> vec4f {
     ));
     // A NaN would spread through the host's bloom, and a negative alpha means no surface.
     let is_number = (bitcast<vec4u>(color) & vec4u(0x7fffffffu)) <= vec4u(0x7f800000u);
-    return max(select(vec4f(0.0), color, is_number), vec4f(0.0));
+    let sound = max(select(vec4f(0.0), color, is_number), vec4f(0.0));
+    return vec4f(fogged(sound.rgb, vec3f(saturate(sound.a)), fog_clearness(view_point(position, own.z))), sound.a);
 }

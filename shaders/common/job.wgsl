@@ -61,6 +61,8 @@ struct Job {
     q_per_depth: f32,
     // No particle begins before this z.
     nearest: f32,
+    // Not 0 if the near plane may be in a fluid.
+    submerged: u32,
 }
 
 @group(0) @binding(0) var<uniform> job: Job;

@@ -6,6 +6,8 @@ import package::common::job::job;
 
 const RADIUS_CODES: u32 = 31u;
 const TYPICAL_CODE: u32 = 16u;
+// The key of a pixel whose ray begins under water. It is no surface, and hides every particle.
+const SUBMERGED: u32 = 0xffffffffu;
 
 // z must not be negative.
 fn depth_key(z: f32) -> u32 {

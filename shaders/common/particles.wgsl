@@ -15,6 +15,8 @@ override FLUID: bool;
 const HAS_SHAPES: u32 = 1u;
 const HAS_COLORS: u32 = 2u;
 const IS_CIRCLE: u32 = 4u;
+const HAS_VELOCITIES: u32 = 8u;
+const IS_DIFFUSE: u32 = 16u;
 
 struct ActorBlock {
     // The rows of the transform into view space.
@@ -29,6 +31,12 @@ struct ActorBlock {
     look: u32,
     // The argument of the dispatch that shades it.
     shading: u32,
+    // One more than its container's index; 0 for none.
+    container: u32,
+    // The same for fluids of one look and colour.
+    kind: u32,
+    // In its own space.
+    typical_radius: f32,
 }
 
 @group(0) @binding(1) var<storage> actors: array<ActorBlock>;
@@ -36,6 +44,7 @@ struct ActorBlock {
 @group(0) @binding(3) var<storage> centres: array<vec4f>;
 @group(0) @binding(4) var<storage> shapes: array<vec4u>;
 @group(0) @binding(5) var<storage> colors: array<vec2u>;
+@group(0) @binding(60) var<storage> velocities: array<f32>;
 
 // A particle in view space.
 struct Particle {
@@ -131,4 +140,17 @@ fn particle_color(actor: u32, index: u32) -> vec4f {
         color *= unpack_color(colors[index]);
     }
     return color;
+}
+
+// In the actor's own space, if it has velocities.
+fn velocity_of(index: u32) -> vec3f {
+    return vec3f(velocities[3u * index], velocities[3u * index + 1u], velocities[3u * index + 2u]);
+}
+
+fn view_velocity(actor: u32, index: u32) -> vec3f {
+    if (actors[actor].flags & HAS_VELOCITIES) == 0u {
+        return vec3f(0.0);
+    }
+    let rows = actors[actor].to_view;
+    return vec4f(velocity_of(index), 0.0) * mat3x4f(rows[0], rows[1], rows[2]);
 }

@@ -1,6 +1,7 @@
 // What a fluid writes for each way of blending with the target.
 
 import package::common::backdrop::scene_color;
+import package::common::fog::{fog_clearness, fogged};
 import package::common::job::job;
 import package::fluid::optics::Optics;
 
@@ -8,6 +9,13 @@ import package::fluid::optics::Optics;
 const REFRACT: u32 = 0u;
 const ADDITIVE: u32 = 2u;
 const MULTIPLY: u32 = 3u;
+
+// The fluid at a point of view space, seen through the host's fog.
+fn in_fog(fluid: Optics, point: vec3f) -> Optics {
+    let clearness = fog_clearness(point);
+    let passed = select(fluid.passed, mix(vec3f(1.0), fluid.passed, clearness), job.blend == MULTIPLY);
+    return Optics(fogged(fluid.added, (1.0 - fluid.passed) * f32(job.blend != ADDITIVE), clearness), passed);
+}
 
 // `behind` is the refracted scene, if the fluid refracts.
 fn compose(fluid: Optics, behind: vec4f) -> vec4f {

@@ -9,15 +9,15 @@ import package::fluid::surface::{
 import package::common::grid::{Grid, cell_index, grid_at};
 import package::common::job::{GROUP_SIZE, INFINITY, flip_depth, group_index, job, pixels_per_unit};
 import package::common::keys::size_radius;
-import package::common::particles::{pack_color, unpack_color};
+import package::fluid::look::{PackedPaint, pack_paint, unpack_paint};
 import package::common::scene::{SCENE_DEPTH, farthest_scene_z};
 import package::common::tiles::batch;
 
 @group(0) @binding(24) var<storage> samples: array<vec2u>;
-@group(0) @binding(25) var<storage> sample_colors: array<vec2u>;
+@group(0) @binding(25) var<storage> sample_colors: array<PackedPaint>;
 @group(0) @binding(26) var<storage> tasks: array<u32>;
 @group(0) @binding(27) var<storage, read_write> nodes: array<Node>;
-@group(0) @binding(28) var<storage, read_write> node_colors: array<vec2u>;
+@group(0) @binding(28) var<storage, read_write> node_colors: array<PackedPaint>;
 
 // Whether the particles' own outline has no beads, so that trimming could only roughen it.
 override EVEN_OUTLINE: bool;
@@ -172,8 +172,8 @@ struct Survey {
     // The first moment and weight of the air, and of the part of it with no fluid behind.
     air: vec3f,
     background: vec3f,
-    color: vec4f,
-    color_weight: f32,
+    paint: mat2x4f,
+    paint_weight: f32,
 }
 
 // Sums the samples within `reach` cells that belong to a plane, and what they leave open.
@@ -203,8 +203,8 @@ fn survey(site: Site, plane: vec3f, reach: f32) -> Survey {
                 open -= vec3f(point.xy, 1.0) * select(member, point.w, behind < 0.0);
                 if COLORED && weight > 0.0 {
                     let sharp = weight * (kernel(point.xy, 1.5 * inverse_reach) + 1e-3);
-                    sums.color += sharp * unpack_color(sample_colors[index]);
-                    sums.color_weight += sharp;
+                    sums.paint += sharp * unpack_paint(sample_colors[index]);
+                    sums.paint_weight += sharp;
                 }
             }
             if open.z > select(0.99, 0.03, inside) {
@@ -271,7 +271,7 @@ fn main(
     let slope = pack2x16float(clamp(plane.xy, vec2f(-50.0), vec2f(50.0)));
     nodes[slot] = Node(own.q + plane.z / site.per_q, slope, pack_edge(edge, samples[slot | 1u].y != 0u));
     if COLORED {
-        let color = sums.color + 1e-9 * unpack_color(sample_colors[slot]);
-        node_colors[slot] = pack_color(color / (sums.color_weight + 1e-9));
+        let paint = sums.paint + 1e-9 * unpack_paint(sample_colors[slot]);
+        node_colors[slot] = pack_paint(paint * (1.0 / (sums.paint_weight + 1e-9)));
     }
 }

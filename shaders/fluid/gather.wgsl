@@ -4,8 +4,8 @@ import package::common::grid::{BASE_LEVEL, grid_at, nearest_cell};
 import package::fluid::layers::{Layers, add, store_layers};
 import package::fluid::surface::{COLORED, Sample, surface};
 import package::common::job::{GROUP_SIZE, flip_depth, group_index, job, on_raster, pixel_index};
-import package::common::keys::{key_depth, key_size};
-import package::common::particles::{actor_of, particle_color};
+import package::common::keys::{SUBMERGED, key_depth, key_size};
+import package::fluid::look::particle_paint;
 import package::common::scene::farthest_scene_z;
 import package::common::tiles::{TILE_LEVEL, batch, tile_corner};
 
@@ -38,13 +38,12 @@ fn main(
         }
         let key = keys[pixel_index(pixel)];
         let z = key_depth(key);
-        if key != 0u && (z <= in_the_clear || z <= farthest_scene_z(pixel) + job.scene_margin) {
-            var color = vec4f(0.0);
+        if key != 0u && key != SUBMERGED && (z <= in_the_clear || z <= farthest_scene_z(pixel) + job.scene_margin) {
+            var paint = mat2x4f();
             if COLORED {
-                let index = winners[pixel_index(pixel)];
-                color = particle_color(actor_of(index), index);
+                paint = particle_paint(winners[pixel_index(pixel)]);
             }
-            add(&layers, level, Sample(flip_depth(z), (vec2f(offset) + 0.5) * step, step * step, key_size(key)), color);
+            add(&layers, level, Sample(flip_depth(z), (vec2f(offset) + 0.5) * step, step * step, key_size(key)), paint);
         }
     }
     store_layers(level, corner >> vec2u(level), layers);

@@ -1,16 +1,16 @@
 // Sorts what falls in a cell into a near and a far layer, and stores the two samples.
 
+import package::fluid::look::{PackedPaint, pack_paint};
 import package::fluid::surface::{
     COLORED, LEVEL_FADE, Sample, pack_sample, pack_task, q_per_unit, smoothing_level,
 };
 import package::common::grid::{cell_index, grid_at};
 import package::common::job::{divisor, flip_depth, job, pixels_per_unit};
 import package::common::keys::{RADIUS_CODES, size_radius};
-import package::common::particles::pack_color;
 import package::common::queue::counters;
 
 @group(0) @binding(24) var<storage, read_write> samples: array<vec2u>;
-@group(0) @binding(25) var<storage, read_write> sample_colors: array<vec2u>;
+@group(0) @binding(25) var<storage, read_write> sample_colors: array<PackedPaint>;
 @group(0) @binding(26) var<storage, read_write> tasks: array<u32>;
 
 // Depths further apart than this many drawn radii are different layers.
@@ -19,7 +19,7 @@ const LAYER_GAP: f32 = 1.7;
 struct Layer {
     // The mean q, x, y and size.
     mean: vec4f,
-    color: vec4f,
+    paint: mat2x4f,
     cover: f32,
 }
 
@@ -36,11 +36,11 @@ fn merged(layer: Layer, other: Layer) -> Layer {
     let cover = layer.cover + other.cover;
     let share = other.cover / cover;
     let mean = layer.mean + share * (other.mean - layer.mean);
-    return Layer(mean, layer.color + share * (other.color - layer.color), cover);
+    return Layer(mean, layer.paint + share * (other.paint - layer.paint), cover);
 }
 
-fn add(layers: ptr<function, Layers>, level: u32, sample: Sample, color: vec4f) {
-    let item = Layer(vec4f(sample.q, sample.position, sample.size), color, sample.cover);
+fn add(layers: ptr<function, Layers>, level: u32, sample: Sample, paint: mat2x4f) {
+    let item = Layer(vec4f(sample.q, sample.position, sample.size), paint, sample.cover);
     if (*layers).near.cover == 0.0 {
         let z = flip_depth(sample.q);
         let cell = f32(1u << level) / pixels_per_unit(z);
@@ -81,7 +81,7 @@ fn store_layer(level: u32, cell: vec2i, which: u32, layer: Layer, extra_cover: f
     let index = 2u * cell_index(grid_at(level), cell) + which;
     samples[index] = pack_sample(Sample(layer.mean.x, layer.mean.yz, layer.cover + extra_cover, layer.mean.w));
     if COLORED {
-        sample_colors[index] = pack_color(layer.color);
+        sample_colors[index] = pack_paint(layer.paint);
     }
     // The pixels around a sample differ from it in depth and radius, and so in their level.
     let z = flip_depth(layer.mean.x);

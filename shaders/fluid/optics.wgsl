@@ -1,7 +1,11 @@
 // How a fluid reflects, absorbs and scatters light. Directions are in the world.
 
-import package::common::lighting::{ambient_light, direct_light, light};
+import package::common::diffuse::lambert;
+import package::common::lamps::{Beam, lamp_beam, lamp_count};
+import package::common::lighting::{ambient_light, light};
+import package::common::shadows::sunlit;
 import package::common::surroundings::surroundings;
+import package::fluid::look::FluidBlock;
 
 // In drawn radii.
 const TRAPPED_PATH: f32 = 12.0;
@@ -9,23 +13,9 @@ const FROTH_PATH: f32 = 5.0;
 // The part of the light through an edge that comes from the sky.
 const LENS_SHARE: f32 = 0.8;
 
-// FluidLook's settings, with absorption and scattering for one world unit.
-struct FluidBlock {
-    absorption: vec3f,
-    scattering: f32,
-    radius_scale: f32,
-    thickness_cutoff: f32,
-    roughness: f32,
-    metalness: f32,
-    ambient: f32,
-    reflection: f32,
-    transparency: f32,
-    refraction: f32,
-    refractive_index: f32,
-}
-
 // A point of the surface.
 struct Point {
+    position: vec3f,
     normal: vec3f,
     to_eye: vec3f,
     color: vec3f,
@@ -45,15 +35,45 @@ fn fresnel(head_on: vec3f, grazing: f32, cosine: f32) -> vec3f {
     return head_on + (max(vec3f(grazing), head_on) - head_on) * (squared * squared * away);
 }
 
-// GGX with Kelemen's visibility term. The light has a small width, so that a polished fluid still shows it.
-fn highlight(normal: vec3f, to_eye: vec3f, roughness: f32, head_on: vec3f) -> vec3f {
-    let sum = to_eye + light.direction;
+// What the surface mirrors of light that meets it squarely.
+fn head_on(look: FluidBlock, point: Point) -> vec3f {
+    let bare = (look.refractive_index - 1.0) / (look.refractive_index + 1.0);
+    return mix(vec3f(bare * bare), min(point.color * look.color, vec3f(1.0)), look.metalness);
+}
+
+// Sums over the lights.
+struct Incoming {
+    // On a diffuse surface, and inside a cloudy fluid.
+    diffuse: vec3f,
+    wrapped: vec3f,
+    highlights: vec3f,
+}
+
+// The highlight is GGX with Kelemen's visibility term. A light has a small width, so that a polished fluid shows it.
+fn with_beam(sums: Incoming, beam: Beam, look: FluidBlock, point: Point) -> Incoming {
+    let sum = point.to_eye + beam.direction;
     let halfway = sum * inverseSqrt(max(dot(sum, sum), 1e-8));
+    let roughness = min(look.roughness + point.roughness, 1.0);
     let width = min(roughness * roughness + 0.035, 1.0);
-    let alignment = dot(normal, halfway);
+    let alignment = dot(point.normal, halfway);
     let lobe = width / (alignment * alignment * (width * width - 1.0) + 1.0);
-    let cosine = max(dot(to_eye, halfway), 0.1);
-    return direct_light(normal) * fresnel(head_on, 1.0, cosine) * (lobe * lobe / (4.0 * cosine * cosine));
+    let cosine = max(dot(point.to_eye, halfway), 0.1);
+    let direct = lambert(beam.direction, beam.color, point.normal);
+    return Incoming(
+        sums.diffuse + direct,
+        sums.wrapped + beam.color * (0.5 + 0.3 * dot(point.normal, beam.direction)),
+        sums.highlights + direct * fresnel(head_on(look, point), 1.0, cosine) * (lobe * lobe / (4.0 * cosine * cosine)),
+    );
+}
+
+fn incoming(look: FluidBlock, point: Point) -> Incoming {
+    let ambient = ambient_light(point.normal) * look.ambient;
+    let sun = Beam(light.direction, light.color * sunlit(point.position, point.normal, point.drawn_radius));
+    var sums = with_beam(Incoming(ambient, ambient, vec3f(0.0)), sun, look, point);
+    for (var index = 0u; index < lamp_count(); index++) {
+        sums = with_beam(sums, lamp_beam(index, point.position), look, point);
+    }
+    return sums;
 }
 
 // What the fluid adds to the light that leaves it, and the part of the scene's light that it lets through.
@@ -62,25 +82,14 @@ struct Optics {
     passed: vec3f,
 }
 
-fn optics_of(look: FluidBlock, point: Point) -> Optics {
-    let normal = point.normal;
-    let to_eye = point.to_eye;
-    let color = point.color;
+// The inside of the fluid, without its surface.
+fn body_of(look: FluidBlock, point: Point, lit: Incoming) -> Optics {
+    let color = point.color * look.color;
     let depth = point.thickness;
-    let roughness = min(look.roughness + point.roughness, 1.0);
-    let bare = (look.refractive_index - 1.0) / (look.refractive_index + 1.0);
-    let head_on = mix(vec3f(bare * bare), min(color, vec3f(1.0)), look.metalness);
-    let front = fresnel(head_on, 1.0 - look.roughness, dot(normal, to_eye));
-    // A thin sheet mirrors on both its faces.
-    let sheet = look.transparency * (1.0 - look.metalness) * saturate(1.5 - depth / (4.0 * point.drawn_radius));
-    let mirrored = (front + sheet * front * (1.0 - front) / (1.0 + front)) * look.reflection;
-    let reflected = mirrored * surroundings(reflect(-to_eye, normal), roughness)
-        + highlight(normal, to_eye, roughness, head_on);
-
     // A particle's colour is reached within about its own depth, so the thinnest edges stay clear.
     let tint = mix(min(color, vec3f(1.0)), vec3f(1.0), exp(-2.0 * depth / point.drawn_radius));
     // Near an edge, light that enters at a slant is trapped by the far side, and travels much further.
-    let slant = 1.0 - saturate(dot(normal, to_eye));
+    let slant = 1.0 - saturate(dot(point.normal, point.to_eye));
     let trapped = point.edge * (0.25 + slant * slant) * TRAPPED_PATH * point.drawn_radius;
     // A vivid colour overrides the absorption's own hue; red in water would else come out olive.
     let brightest = max(max(color.r, color.g), max(color.b, 1e-6));
@@ -88,17 +97,34 @@ fn optics_of(look: FluidBlock, point: Point) -> Optics {
     let neutral = min(min(look.absorption.r, look.absorption.g), look.absorption.b);
     let extinction = mix(look.absorption, vec3f(neutral), vivid) + look.scattering;
     let clear = exp(-extinction * (depth + trapped));
-    let ambient = ambient_light(normal) * look.ambient;
-    let wrapped = light.color * (0.5 + 0.3 * dot(normal, light.direction));
     // Light scatters many times, so even thin fluid glows in the colour of deep fluid.
     let albedo = look.scattering / max(extinction, vec3f(1e-30));
     // Spray is full of air, and scatters white.
     let froth = min(look.scattering * point.edge * FROTH_PATH * point.drawn_radius, 0.4);
-    let scattered = ((1.0 - max(clear.r, max(clear.g, clear.b))) * albedo + froth * clear) * (ambient + wrapped);
-    let body = color * mix(ambient + direct_light(normal), scattered, look.transparency);
-    let entering = (1.0 - mirrored) * (1.0 - look.metalness);
-    var optics = Optics(reflected + entering * body, entering * look.transparency * clear * tint);
+    let filled = 1.0 - max(clear.r, max(clear.g, clear.b));
+    let scattered = (filled * albedo + froth * clear) * lit.wrapped;
+    // Light that leaves at a slant comes from the cooler skin, and is redder.
+    let skin = (1.0 - 0.7 * slant) * vec3f(1.0, 1.0 - 0.85 * slant, 1.0 - slant);
+    let glow = look.emission * point.color * skin * (light.pre_exposure * mix(1.0, filled, look.transparency));
+    return Optics(color * mix(lit.diffuse, scattered, look.transparency) + glow, look.transparency * clear * tint);
+}
 
+fn optics_of(look: FluidBlock, point: Point) -> Optics {
+    let normal = point.normal;
+    let to_eye = point.to_eye;
+    let roughness = min(look.roughness + point.roughness, 1.0);
+    let front = fresnel(head_on(look, point), 1.0 - look.roughness, dot(normal, to_eye));
+    // A thin sheet mirrors on both its faces.
+    let thin = saturate(1.5 - point.thickness / (4.0 * point.drawn_radius));
+    let sheet = look.transparency * (1.0 - look.metalness) * thin;
+    let mirrored = (front + sheet * front * (1.0 - front) / (1.0 + front)) * look.reflection;
+    let lit = incoming(look, point);
+    let reflected = mirrored * surroundings(reflect(-to_eye, normal), roughness) + lit.highlights;
+    let body = body_of(look, point, lit);
+    let entering = (1.0 - mirrored) * (1.0 - look.metalness);
+    var optics = Optics(reflected + entering * body.added, entering * body.passed);
+
+    let slant = 1.0 - saturate(dot(normal, to_eye));
     // A rounded edge is a lens, which bends its rays twice: too far for the picture to hold, so they see the sky.
     let lens = point.edge * smoothstep(0.02, 0.5, slant) * min(look.refraction, 1.0) * LENS_SHARE;
     if lens > 0.0 {

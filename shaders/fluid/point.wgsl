@@ -4,8 +4,8 @@ import package::common::convert::{floor_int, power_of_two, unpack_signed_fractio
 import package::common::grid::{BASE_LEVEL, Grid, cell_index, grid_at, level_size};
 import package::common::job::{INFINITY, flip_depth, job, on_raster, pixel_index, pixels_per_unit};
 import package::common::keys::{key_depth, key_size, size_radius};
-import package::common::particles::{actor_of, particle_color, unpack_color};
 import package::common::samplers::linear_sampler;
+import package::fluid::look::{PackedPaint, particle_paint, unpack_paint};
 import package::fluid::spot::Spot;
 import package::fluid::surface::{COLORED, FARTHEST_OUTWARD, IS_NODE, LEVEL_FADE, Node, ONLY_LAYER};
 import package::fluid::surface::{q_per_unit, smoothing_level, surface, tolerance};
@@ -18,7 +18,7 @@ override SMOOTH: bool;
 @group(0) @binding(17) var<storage> winners: array<u32>;
 @group(0) @binding(22) var thickness: texture_2d<f32>;
 @group(0) @binding(27) var<storage> nodes: array<Node>;
-@group(0) @binding(28) var<storage> node_colors: array<vec2u>;
+@group(0) @binding(28) var<storage> node_colors: array<PackedPaint>;
 
 // How far out from the middle of the fluid around it the outline is, in deviations of the blur, along a straight
 // edge. It is just inside the notches between particles. After Zhu and Bridson, "Animating Sand as a Fluid", 2005.
@@ -33,15 +33,15 @@ struct Blend {
     plane: vec4f,
     // As a node's edge, in deviations.
     air: vec4f,
-    color: vec4f,
+    paint: mat2x4f,
 }
 
 fn plus(sum: Blend, other: Blend, weight: f32) -> Blend {
-    return Blend(sum.plane + weight * other.plane, sum.air + weight * other.air, sum.color + weight * other.color);
+    return Blend(sum.plane + weight * other.plane, sum.air + weight * other.air, sum.paint + weight * other.paint);
 }
 
 fn times(blend: Blend, weight: f32) -> Blend {
-    return Blend(weight * blend.plane, weight * blend.air, weight * blend.color);
+    return Blend(weight * blend.plane, weight * blend.air, weight * blend.paint);
 }
 
 // A pixel of the particles' own surface.
@@ -58,7 +58,7 @@ struct Probe {
 fn weigh_node(probe: Probe, slot: u32, edge: u32, offset: vec2f, per_cell: f32) -> Blend {
     let slope = unpack2x16float(nodes[slot].slope);
     let behind = (nodes[slot].q - probe.q) * probe.per_q + dot(slope, offset);
-    var node = Blend(vec4f(behind, slope, 1.0), vec4f(0.0), vec4f(0.0));
+    var node = Blend(vec4f(behind, slope, 1.0), vec4f(0.0), mat2x4f());
     if (edge & ~(IS_NODE | ONLY_LAYER)) != 0u {
         // No node lies beyond an edge, so each carries its distances out to the pixel.
         let air = unpack_signed_fractions(edge);
@@ -67,7 +67,7 @@ fn weigh_node(probe: Probe, slot: u32, edge: u32, offset: vec2f, per_cell: f32) 
         node.air = vec4f(air.xy * FARTHEST_OUTWARD + growth, air.z, trim);
     }
     if COLORED && edge != 0u {
-        node.color = unpack_color(node_colors[slot]);
+        node.paint = unpack_paint(node_colors[slot]);
     }
     // The weight falls steeply, so that a droplet's plane that passes near the pixel loses to the pixel's own.
     let away = behind * tolerance(slope, per_cell);
@@ -104,10 +104,15 @@ fn blend_level(probe: Probe, level: u32) -> Blend {
     return plus(sum, weigh_cell(probe, grid, position, corner + 1), after.x * after.y);
 }
 
+// An image with a texel for each cell of the base level, at a point of the raster.
+fn read_base_level(image: texture_2d<f32>, position: vec2f) -> vec4f {
+    let texel = clamp(position * power_of_two(-i32(BASE_LEVEL)), vec2f(0.5), vec2f(level_size(BASE_LEVEL)) - 0.5);
+    return textureSampleLevel(image, linear_sampler, texel / vec2f(textureDimensions(image)), 0.0);
+}
+
 // The mean colour along the ray, and the thickness along z.
 fn read_thickness(position: vec2f) -> vec4f {
-    let texel = clamp(position * power_of_two(-i32(BASE_LEVEL)), vec2f(0.5), vec2f(level_size(BASE_LEVEL)) - 0.5);
-    let value = textureSampleLevel(thickness, linear_sampler, texel / vec2f(textureDimensions(thickness)), 0.0);
+    let value = read_base_level(thickness, position);
     return vec4f(value.rgb, value.a * job.typical_radius);
 }
 
@@ -145,17 +150,19 @@ fn spot_at(pixel: vec2i, key: u32) -> Spot {
     // A droplet keeps its own shape, and so does a pixel with no node on its layer.
     let own = max(lone, 1.0 - saturate(sum.plane.w * 2000.0));
     let along = read_thickness(position);
-    var color = select(surface.color, mean.color, COLORED);
-    if COLORED && own > 0.0 {
-        let index = winners[pixel_index(pixel)];
-        color = mix(color, particle_color(actor_of(index), index), own);
+    var paint = mat2x4f(surface.color, vec4f(0.0));
+    if COLORED {
+        paint = mean.paint;
+        if own > 0.0 {
+            paint += own * (particle_paint(winners[pixel_index(pixel)]) - paint);
+        }
     }
     if PIGMENT {
-        color = vec4f(along.rgb, color.a);
+        paint[0] = vec4f(along.rgb, paint[0].a);
     }
     // A z of 0 would mean no spot.
     let smooth_z = max(z + mean.plane.x * (1.0 - own) * radius, max(job.near.x, 1e-6 * radius));
-    return Spot(vec4f(smooth_z, slope, along.a), vec4f(own, lone, saturate(2.5 * mean.air.z), inside), color);
+    return Spot(vec4f(smooth_z, slope, along.a), vec4f(own, lone, saturate(2.5 * mean.air.z), inside), paint);
 }
 
 // How much deeper than z the next pixel is, or a large number if it is empty.

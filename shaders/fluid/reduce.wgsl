@@ -4,7 +4,7 @@ import package::fluid::layers::{Layers, add, sample_colors, samples, store_layer
 import package::fluid::surface::{COLORED, unpack_sample};
 import package::common::grid::{cell_index, grid_at, in_grid};
 import package::common::job::argument;
-import package::common::particles::unpack_color;
+import package::fluid::look::unpack_paint;
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -21,11 +21,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             var sample = unpack_sample(samples[index]);
             sample.position = 0.5 * (sample.position + vec2f(offset));
             sample.cover *= 0.25;
-            var color = vec4f(0.0);
+            var paint = mat2x4f();
             if COLORED {
-                color = unpack_color(sample_colors[index]);
+                paint = unpack_paint(sample_colors[index]);
             }
-            add(&layers, argument, sample, color);
+            add(&layers, argument, sample, paint);
         }
     }
     store_layers(argument, cell, layers);

@@ -1,15 +1,18 @@
 // Shades the fluid at the picture's full size, and joins it to the scene behind.
 
-import package::common::job::{flip_depth, group_index, job, on_raster, pixel_index, pixels_per_unit};
-import package::common::job::{unproject, view_point, view_ray};
-import package::common::keys::{key_depth, key_size, size_radius};
-import package::common::lighting::light;
-import package::common::particles::{actor_of, actors};
+import package::common::container::{CONTAINED, Held, OPEN_PASSAGE, held, passage_through};
+import package::common::job::{flip_depth, group_index, job, near_z, on_raster, pixel_index, pixels_per_unit};
+import package::common::job::{project, unproject, view_point, view_ray};
+import package::common::keys::{SUBMERGED, key_depth, key_size, size_radius};
+import package::common::lighting::{light, to_world};
+import package::common::particles::{actor_of, load_particle};
 import package::common::scene::{DOWNSAMPLED, downsample, scene_z, to_raster};
 import package::common::shaded::{DIRECT, NO_SURFACE, Shaded, is_my_turn, store_shaded};
 import package::common::tiles::{first_shaded, listed_pixel};
-import package::fluid::compose::{REFRACT, compose, faded};
-import package::fluid::optics::{FluidBlock, Point, optics_of};
+import package::fluid::behind::{Behind, LAYERED, SECOND_LAYER, as_second_layer, behind_at, seen_through};
+import package::fluid::compose::{REFRACT, compose, faded, in_fog};
+import package::fluid::look::{FluidBlock, MANY_LOOKS, blended_look, fluids, look_index};
+import package::fluid::optics::{Optics, Point, optics_of};
 import package::fluid::point::{keys, raw_slope, spot_at, winners};
 import package::fluid::refraction::{Window, refracted_scene};
 import package::fluid::spot::{Spot, with_own_shape};
@@ -17,66 +20,139 @@ import package::fluid::surface::{COLORED, q_per_unit, surface};
 import package::fluid::upsample::{load_quad, spot_in};
 @if(CUSTOM) import package::common::hook::shade_custom;
 
-// Whether the job's actors have more than one look.
-override MANY_LOOKS: bool;
-
 // How far past the fluid a bent ray is followed, in drawn radii. Thin water would bend nothing without it.
 const ONWARD_PATH: f32 = 12.0;
 // In drawn radii.
 const DEEP_BEHIND: f32 = 10.0;
 
-@group(0) @binding(31) var<storage> fluids: array<FluidBlock>;
-
-fn look_at(index: u32) -> FluidBlock {
-    if MANY_LOOKS {
-        return fluids[actors[actor_of(winners[index])].look];
-    }
-    return fluids[0];
+// What a pixel takes from its nearest particle.
+struct Owner {
+    look: u32,
+    settings: FluidBlock,
+    walls: Held,
 }
 
-fn shade_spot(pixel: vec2i, spot: Spot, radius: f32, look: FluidBlock, scene: f32) -> Shaded {
-    let position = to_raster(pixel);
-    let z = spot.geometry.x;
+fn owner_at(index: u32) -> Owner {
+    var owner = Owner();
+    if MANY_LOOKS {
+        owner.look = look_index(winners[index]);
+    }
+    owner.settings = fluids[owner.look];
+    if CONTAINED {
+        let actor = actor_of(winners[index]);
+        owner.walls = held(actor, load_particle(actor, winners[index]));
+    }
+    return owner;
+}
+
+// A point of the surface in view space.
+struct Face {
+    z: f32,
+    normal: vec3f,
+    // From 0 in the open to 1 against a container's wall.
+    pressed: f32,
+    // Where its ray leaves the container.
+    exit: f32,
+}
+
+fn face_of(position: vec2f, spot: Spot, radius: f32, walls: Held) -> Face {
     let slope = spot.geometry.yz;
     let tilt = vec2f(job.focal.x * slope.x, dot(job.focal.yz, slope)) * (1.0 / job.focal.w);
     let normal = normalize(vec3f(tilt, -1.0 - dot(tilt, unproject(position)) * job.unfocal.w));
+    let z = spot.geometry.x;
+    if !CONTAINED || !walls.clipped {
+        return Face(z, normal, 0.0, OPEN_PASSAGE.exit);
+    }
+    let passage = passage_through(walls.vessel, position);
+    if passage.enter < near_z(position) {
+        return Face(min(z, passage.exit), normal, 0.0, passage.exit);
+    }
+    let wall = normalize(passage.normal);
+    let gap = (z - passage.enter) * max(-dot(wall, view_ray(position)), 0.2);
+    // Smoothing has cut the corner between two walls.
+    let corner = saturate(1.0 - (passage.enter - passage.earlier) / (8.0 * radius));
+    let pressed = 1.0 - smoothstep(0.3, 0.75, gap / radius - 1.3 * corner);
+    let inside = max(mix(min(z, passage.exit), passage.enter, pressed), passage.enter);
+    return Face(inside, normalize(mix(normal, wall, pressed)), pressed, passage.exit);
+}
+
+fn shade_spot(pixel: vec2i, spot: Spot, radius: f32, owner: Owner, scene: f32) -> Shaded {
+    let position = to_raster(pixel);
+    let face = face_of(position, spot, radius, owner.walls);
+    let z = face.z;
     let stretch = length(view_ray(position));
     let ray = view_ray(position) * (1.0 / stretch);
+    var look = owner.settings;
+    if MANY_LOOKS {
+        look = blended_look(owner.look, spot.paint[1]);
+    }
 
     // The grid spreads a lone droplet's volume past its outline; this puts the same volume inside.
     let scale = look.radius_scale;
-    let droplet = 3.82 / (scale * scale * scale) * radius * saturate(-dot(normal, ray));
+    let droplet = 3.82 / (scale * scale * scale) * radius * saturate(-dot(face.normal, ray));
     let to_scene = (scene - z) * stretch;
-    let thickness = min(max(spot.geometry.w * stretch, droplet * spot.edge.y), to_scene);
+    let thickness = min(max(spot.geometry.w * stretch, droplet * spot.edge.y), min(to_scene, (face.exit - z) * stretch));
     let scale_to_pixels = pixels_per_unit(z);
-    let cover = saturate(spot.edge.w * radius * scale_to_pixels * (1.4 * f32(downsample())) + 1.0);
-    if cover == 0.0 || z > scene || thickness < look.thickness_cutoff {
+    let cover = saturate(max(spot.edge.w * radius * scale_to_pixels * (1.4 * f32(downsample())) + 1.0, face.pressed));
+    if cover == 0.0 || z > min(scene, face.exit) || thickness < look.thickness_cutoff {
         return NO_SURFACE;
     }
 
-    let color = select(surface.color, spot.color, COLORED);
+    let color = select(surface.color, spot.paint[0], COLORED);
+    let alpha = saturate(color.a) * cover;
     // A ridge with deep fluid behind it is part of that fluid, not a lens in the air.
-    let edge = spot.edge.z * max(spot.edge.y, saturate(1.3 - thickness / (DEEP_BEHIND * radius)));
+    let shallow = max(spot.edge.y, saturate(1.3 - thickness / (DEEP_BEHIND * radius)));
+    // Where a particle is as large as the picture, the picture cannot tell an edge.
+    let told = saturate(2.0 - 4.0 * radius * scale_to_pixels / f32(min(job.size.x, job.size.y)));
+    let edge = spot.edge.z * shallow * told * (1.0 - face.pressed);
     let blur = edge * min(2.5 / (radius * scale_to_pixels * f32(downsample())), 0.5);
-    let point = Point(light.to_world * normal, light.to_world * -ray, color.rgb, thickness, radius, edge, blur);
+    let here = view_point(position, z);
+    let normal = light.to_world * face.normal;
+    var point = Point(to_world(here), normal, light.to_world * -ray, color.rgb, thickness, radius, edge, blur);
+    let bent = mix(ray, refract(ray, face.normal, 1.0 / look.refractive_index), look.refraction);
+
+    var back = Behind();
+    if LAYERED {
+        back = behind_at(pixel, z, radius);
+        let own = clamp(thickness - back.thickness, min(droplet, thickness), max((back.z - z) * stretch, droplet));
+        point.thickness = mix(thickness, own, back.apart);
+        if back.apart > 0.0 {
+            let end = here + bent * min(own + ONWARD_PATH * radius, (back.z - z) * stretch);
+            let seen = project(vec3f(end.xy, max(end.z, z))) * f32(downsample());
+            let refracted = behind_at(vec2i(clamp(seen, vec2f(0.0), vec2f(job.viewport_size))), z, radius);
+            back.optics.added = mix(back.optics.added, refracted.optics.added, refracted.apart);
+            back.optics.passed = mix(back.optics.passed, refracted.optics.passed, refracted.apart);
+        }
+    }
+    var optics = optics_of(look, point);
+    @if(!CUSTOM) {
+        optics = in_fog(optics, here);
+    }
+
     var behind = vec4f(0.0);
-    if job.blend == REFRACT {
-        let bent = mix(ray, refract(ray, normal, 1.0 / look.refractive_index), look.refraction);
-        let end = view_point(position, z) + bent * min(thickness + ONWARD_PATH * radius, to_scene);
-        let window = Window(position, flip_depth(z), slope * (q_per_unit(z) / scale_to_pixels));
+    if job.blend == REFRACT && !SECOND_LAYER {
+        let end = here + bent * min(thickness + ONWARD_PATH * radius, to_scene);
+        let window = Window(position, flip_depth(z), spot.geometry.yz * (q_per_unit(z) / scale_to_pixels));
         behind = refracted_scene(pixel, window, vec3f(end.xy, max(end.z, z)));
     }
-    var result = Shaded(compose(optics_of(look, point), behind), z, point.normal, thickness, color);
+    if LAYERED {
+        optics = seen_through(optics, back.optics, back.apart);
+    }
+    var result = Shaded(compose(optics, behind), z, normal, thickness, color);
     @if(CUSTOM) {
         result.color = shade_custom(pixel, result, behind);
+        optics = Optics(result.color.rgb, vec3f(saturate(1.0 - result.color.a)));
     }
-    result.color = faded(pixel, result.color, saturate(color.a) * cover);
+    if SECOND_LAYER {
+        return as_second_layer(optics, alpha, z, thickness);
+    }
+    result.color = faded(pixel, result.color, alpha);
     return result;
 }
 
 fn shade_at_full_size(pixel: vec2i) -> Shaded {
     let key = keys[pixel_index(pixel)];
-    if key == 0u {
+    if key == 0u || key == SUBMERGED {
         return NO_SURFACE;
     }
     let scene = scene_z(pixel);
@@ -88,7 +164,7 @@ fn shade_at_full_size(pixel: vec2i) -> Shaded {
         let own = vec3f(key_depth(key), raw_slope(pixel, key, vec2i(1, 0)), raw_slope(pixel, key, vec2i(0, 1)));
         spot = with_own_shape(spot, own);
     }
-    return shade_spot(pixel, spot, size_radius(key_size(key)), look_at(pixel_index(pixel)), scene);
+    return shade_spot(pixel, spot, size_radius(key_size(key)), owner_at(pixel_index(pixel)), scene);
 }
 
 fn shade_quad(last: vec2i) {
@@ -97,7 +173,7 @@ fn shade_quad(last: vec2i) {
     if (empty && DIRECT) || !is_my_turn(!empty, winners[quad.front]) {
         return;
     }
-    let look = look_at(quad.front);
+    let owner = owner_at(quad.front);
     let shift = firstLeadingBit(u32(job.downsample));
     for (var i = 0; i < job.downsample * job.downsample; i++) {
         let offset = vec2i(i & (job.downsample - 1), i >> shift);
@@ -107,7 +183,7 @@ fn shade_quad(last: vec2i) {
             if !empty {
                 let spot = spot_in(quad, to_raster(pixel), to_raster(offset));
                 if spot.geometry.x > 0.0 {
-                    result = shade_spot(pixel, spot, quad.radius, look, scene_z(pixel));
+                    result = shade_spot(pixel, spot, quad.radius, owner, scene_z(pixel));
                 }
             }
             store_shaded(pixel, result);

@@ -8,13 +8,14 @@ struct Spot {
     // x: how much the pixel keeps its particle's own shape instead. y: 1 on a lone droplet, 0 on a body of fluid.
     // z: from 0 inside a body to 1 at its edge. w: how far inside the outline it is, in drawn radii, up to 1.
     edge: vec4f,
-    color: vec4f,
+    // See look.wgsl.
+    paint: mat2x4f,
 }
 
 // Where a pixel's own particle is: z, and the slope in x and y.
 fn with_own_shape(smoothed: Spot, own: vec3f) -> Spot {
     let shape = mix(smoothed.geometry.xyz, own, smoothed.edge.x);
-    return Spot(vec4f(shape, smoothed.geometry.w), smoothed.edge, smoothed.color);
+    return Spot(vec4f(shape, smoothed.geometry.w), smoothed.edge, smoothed.paint);
 }
 
 // The bits of a spot that the scene hides.
@@ -30,5 +31,5 @@ fn pack_spot(spot: Spot, unit: f32) -> vec4u {
 fn unpack_spot(bits: vec4u, unit: f32) -> Spot {
     let lengths = unpack2x16float(bits.z);
     let geometry = vec4f(bitcast<f32>(bits.x), unpack2x16float(bits.y), lengths.x * unit);
-    return Spot(geometry, vec4f(unpack_fractions(bits.w).xyz, lengths.y), vec4f(0.0));
+    return Spot(geometry, vec4f(unpack_fractions(bits.w).xyz, lengths.y), mat2x4f());
 }

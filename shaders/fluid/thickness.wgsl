@@ -42,7 +42,7 @@ fn load_row(at: u32, above: u32, weights: vec4f) -> vec4f {
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let image = grid_at(BASE_LEVEL);
     let centre = (vec2f(id.xy) + 0.5) * image.cell;
-    if !in_grid(image, vec2i(id.xy)) || !is_needed(centre, image.cell) {
+    if !in_grid(image, vec2i(id.xy)) || (job.submerged == 0u && !is_needed(centre, image.cell)) {
         return;
     }
     var sum = vec4f(0.0);

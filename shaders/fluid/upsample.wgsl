@@ -6,22 +6,24 @@ import package::common::ellipsoid::{ray_at, to_unit_sphere};
 import package::common::grid::tent_weights;
 import package::common::job::{INFINITY, job, near_z, pixels_per_unit, view_ray};
 import package::common::keys::{key_size, size_radius};
-import package::common::particles::{Particle, actor_of, load_particle, unpack_color};
+import package::common::particles::{Particle, actor_of, load_particle};
 import package::common::ray::intersect;
 import package::common::scene::scene_farthest;
 import package::common::tiles::quad_indices;
+import package::fluid::look::{PackedPaint, unpack_paint};
 import package::fluid::point::{keys, winners};
 import package::fluid::spot::{HIDDEN, Spot, unpack_spot, with_own_shape};
 import package::fluid::surface::COLORED;
 
 @group(0) @binding(35) var<storage> spots: array<vec4u>;
-@group(0) @binding(36) var<storage> spot_colors: array<vec2u>;
+@group(0) @binding(36) var<storage> spot_colors: array<PackedPaint>;
 
 // Four spots, in reading order, as columns.
 struct Quad {
     geometry: mat4x4f,
     edge: mat4x4f,
     color: mat4x4f,
+    shares: mat4x4f,
     // 1 where there is a spot.
     present: vec4f,
     z: vec4f,
@@ -45,7 +47,7 @@ fn load_spot(index: u32, key: u32) -> Spot {
     if key != 0u {
         spot = unpack_spot(spots[index], job.typical_radius);
         if COLORED && spots[index].w != HIDDEN.w {
-            spot.color = unpack_color(spot_colors[index]);
+            spot.paint = unpack_paint(spot_colors[index]);
         }
     }
     return spot;
@@ -69,7 +71,8 @@ fn load_quad(last: vec2i) -> Quad {
     let d = load_spot(index.w, key.w);
     quad.geometry = mat4x4f(a.geometry, b.geometry, c.geometry, d.geometry);
     quad.edge = mat4x4f(a.edge, b.edge, c.edge, d.edge);
-    quad.color = mat4x4f(a.color, b.color, c.color, d.color);
+    quad.color = mat4x4f(a.paint[0], b.paint[0], c.paint[0], d.paint[0]);
+    quad.shares = mat4x4f(a.paint[1], b.paint[1], c.paint[1], d.paint[1]);
     let rows = transpose(quad.geometry);
     let present = rows[0] > vec4f(0.0);
     quad.present = vec4f(present);
@@ -138,7 +141,7 @@ fn spot_in(quad: Quad, position: vec2f, within: vec2f) -> Spot {
         weights *= vec4f(abs(quad.z - nearest.layer.x) <= min(quad.gap, vec4f(nearest.layer.y)));
     }
     weights *= 1.0 / max(dot(weights, vec4f(1.0)), 1e-20);
-    var spot = Spot(quad.geometry * weights, quad.edge * weights, quad.color * weights);
+    var spot = Spot(quad.geometry * weights, quad.edge * weights, mat2x4f(quad.color * weights, quad.shares * weights));
     if quad.casts && nearest.z < INFINITY {
         let facing = max(-dot(nearest.normal, view_ray(position)), 0.02 * length(nearest.normal));
         let near = near_z(position);

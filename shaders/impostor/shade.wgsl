@@ -1,13 +1,16 @@
 // Lights each pixel's nearest particle, once.
 
 import package::common::ellipsoid::{ray_at, to_unit_sphere};
-import package::common::job::{group_index, job, near_z, on_raster, pixel_index, view_ray};
+import package::common::fog::{fog_clearness, fogged};
+import package::common::job::{group_index, job, near_z, on_raster, pixel_index, view_point, view_ray};
 import package::common::keys::key_depth;
-import package::common::lighting::{ambient_light, direct_light, light};
+import package::common::lamps::lamp_light;
+import package::common::lighting::{ambient_light, direct_light, light, to_world};
 import package::common::particles::{actor_of, load_particle, particle_color};
 import package::common::ray::intersect;
 import package::common::scene::scene_z;
 import package::common::shaded::{NO_SURFACE, Shaded, is_my_turn, store_shaded};
+import package::common::shadows::sunlit;
 import package::common::tiles::listed_pixel;
 @if(CUSTOM) import package::common::hook::shade_custom;
 @if(CUSTOM) import package::custom::scene_at;
@@ -39,9 +42,16 @@ fn shade_pixel(pixel: vec2i) -> Shaded {
     let ambient = select(ambient_light(normal), light.ambient[0], particle.circle);
     let color = particle_color(actor, index);
     let chord = (hit.back - hit.front) * particle.drawn_radius * length(view_ray(centre));
-    var result = Shaded(vec4f(color.rgb * (ambient + direct_light(normal)), 1.0), z, normal, chord, color);
+    let point = view_point(centre, z);
+    // A circle casts the shadow of its whole sphere.
+    let sun = sunlit(to_world(point), normal, select(0.0, particle.drawn_radius, particle.circle));
+    let lit = color.rgb * (ambient + sun * direct_light(normal) + lamp_light(to_world(point), normal));
+    var result = Shaded(vec4f(lit, 1.0), z, normal, chord, color);
     @if(CUSTOM) {
         result.color = shade_custom(pixel, result, scene_at(centre / vec2f(job.size)));
+    }
+    @if(!CUSTOM) {
+        result.color = vec4f(fogged(lit, vec3f(1.0), fog_clearness(point)), 1.0);
     }
     return result;
 }

@@ -10,7 +10,7 @@ import package::common::particles::unpack_color;
 import package::common::scene::{scene_q, scene_quad, to_raster};
 import package::common::shaded::{DIRECT, KEEP_SURFACE, NO_SURFACE, Shaded, store_shaded};
 import package::common::tiles::{first_shaded, listed_pixel, quad_indices};
-import package::fluid::compose::{REFRACT, compose, faded};
+import package::fluid::compose::{REFRACT, compose, faded, in_fog};
 import package::fluid::optics::Optics;
 import package::fluid::refraction::{Window, refracted_scene};
 import package::fluid::surface::COLORED;
@@ -39,7 +39,7 @@ fn shade(pixel: vec2i, value: vec3f, color: vec4f, z: f32, radius: f32, in_the_c
     }
     let width = max(simple.outline_width * radius * f32(job.downsample), 1.0);
     let outline = simple.outline_color.a * saturate(width - inside + 0.5) * f32(simple.outline_width > 0.0);
-    let optics = paint(color, outline);
+    let optics = in_fog(paint(color, outline), view_point(to_raster(pixel), z));
 
     // The rim is a lens, and deep fluid is flat. At a lone particle's outline, the gradient is 2 over its radius.
     let slope = -value.xy * (0.5 * radius * saturate(1.0 - value.z * (1.0 / log(DEEP))));
@@ -107,7 +107,7 @@ fn main(
     let least = min(min(values[0].z, values[1].z), min(values[2].z, values[3].z));
     let plain = !COLORED && !KEEP_SURFACE && job.blend == REFRACT && simple.color.a >= 1.0;
     let deep = plain && in_the_clear && least >= log(DEEP) && simple.outline_width <= 0.5;
-    let inner = paint(simple.color, 0.0);
+    let inner = in_fog(paint(simple.color, 0.0), view_point(vec2f(last), z));
     let shift = firstLeadingBit(u32(job.downsample));
     for (var i = 0; i < job.downsample * job.downsample; i++) {
         let offset = vec2i(i & (job.downsample - 1), i >> shift);

@@ -1,8 +1,11 @@
 // What a sprite looks like at four pixels. The columns of a matrix are their red, green, blue and alpha.
 
-import package::common::lighting::{ambient_light, direct_light, light};
+import package::common::job::view_point;
+import package::common::lamps::lamp_light;
+import package::common::lighting::{ambient_light, direct_light, light, to_world};
 import package::common::samplers::linear_sampler;
-import package::soft::sprite::SoftDetail;
+import package::common::shadows::sunlit;
+import package::soft::sprite::{SoftDetail, SoftPlace};
 import package::soft::view::{SOFT_BLENDS_FRAMES, SOFT_PREMULTIPLIED, soft_actors, soft_view};
 
 // Whether sprites have more than one texture among them.
@@ -82,15 +85,19 @@ fn textured(detail: SoftDetail, axes: vec4f, u: vec4f, v: vec4f) -> mat4x4f {
     return mat4x4f(found[0] * inside, found[1] * inside, found[2] * inside, found[3] * inside);
 }
 
-fn light_at(normal: vec3f) -> vec4f {
+// `rest` is the light of the lamps, and the share of the directional light.
+fn light_at(normal: vec3f, rest: vec4f) -> vec4f {
     let n = light.to_world * normal;
-    return vec4f(ambient_light(n) + direct_light(n), 1.0);
+    return vec4f(ambient_light(n) + rest.a * direct_light(n) + rest.rgb, 1.0);
 }
 
-// The light on a sphere that fills the sprite, at these pixels from its centre.
-fn sphere_light(dx: vec4f, dy: vec4f, u: vec4f, v: vec4f) -> mat4x4f {
+// The light on a sphere that fills the sprite, at these pixels from its centre. The four share their shadow and lamps.
+fn sphere_light(place: SoftPlace, dx: vec4f, dy: vec4f, u: vec4f, v: vec4f) -> mat4x4f {
     let outward = min(u * u + v * v, vec4f(1.0));
     let scale = sqrt(outward / max(dx * dx + dy * dy, vec4f(1e-12)));
-    let normals = transpose(mat3x4f(dx * scale, dy * scale, -sqrt(1.0 - outward)));
-    return transpose(mat4x4f(light_at(normals[0]), light_at(normals[1]), light_at(normals[2]), light_at(normals[3])));
+    let n = transpose(mat3x4f(dx * scale, dy * scale, -sqrt(1.0 - outward)));
+    let position = to_world(view_point(place.centre + 0.5 * vec2f(dx.x + dx.w, dy.x + dy.w), place.z));
+    let normal = light.to_world * (0.5 * (n[0] + n[3]));
+    let rest = vec4f(lamp_light(position, normal), sunlit(position, light.direction, 0.0));
+    return transpose(mat4x4f(light_at(n[0], rest), light_at(n[1], rest), light_at(n[2], rest), light_at(n[3], rest)));
 }

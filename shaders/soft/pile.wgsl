@@ -2,6 +2,9 @@
 //
 // A thread has two quads side by side, each two rows of two pixels, so that it reads a sprite once for eight pixels.
 
+import package::common::fog::{FOGGED, fog_clearness};
+import package::common::job::view_point;
+import package::common::lighting::light;
 import package::common::particles::unpack_color;
 import package::soft::cells::{soft_state, soft_values};
 import package::soft::paint::{puff, sphere_light, textured};
@@ -55,14 +58,22 @@ fn shade(sprite: u32, place: SoftPlace, x: vec4f, y: vec4f, window: Window, gain
         found = textured(soft_details[sprite], axes, u, v);
     }
     if SOFT_LIT && (flags_of(sprite) & SOFT_IS_LIT) != 0u {
-        found = times(found, sphere_light(dx, dy, u, v));
+        found = times(found, sphere_light(place, dx, dy, u, v));
     }
     var color = unpack_color(paint.color);
     color *= min(gain, 1.0 / max(color.a, 1e-9));
     var fade = saturate((window.scene - paint.gone) * paint.steepness);
     fade *= share_within(window, place.z, fade * found[3] * color.a);
     found = times(found, grey(fade));
-    return mat4x4f(found[0] * color.r, found[1] * color.g, found[2] * color.b, found[3] * color.a);
+    found = mat4x4f(found[0] * color.r, found[1] * color.g, found[2] * color.b, found[3] * color.a);
+    if FOGGED {
+        // A factor fades toward 1, and all else toward the fog's colour, as far as it covers.
+        let clearness = fog_clearness(view_point(place.centre, place.z));
+        let covers = !(SOFT_TINTED && (flags_of(sprite) & SOFT_MULTIPLIES) != 0u);
+        let fog = vec4f(light.fog.color, 1.0) * select(0.0, 1.0 - clearness, covers);
+        found = found * clearness + mat4x4f(found[3] * fog.r, found[3] * fog.g, found[3] * fog.b, found[3] * fog.a);
+    }
+    return found;
 }
 
 fn beneath(pile: Pile, sprite: u32, color: mat4x4f) -> Pile {

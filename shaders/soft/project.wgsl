@@ -2,7 +2,7 @@
 
 import package::common::job::{GROUP_SIZE, device_to_q, group_index, is_perspective, job, near_z, pixels_per_unit};
 import package::common::job::{divisor, project};
-import package::common::particles::{centres, chunk_actors, colors, pack_color, unpack_color};
+import package::common::particles::{centres, chunk_actors, colors, pack_color, unpack_color, velocity_of};
 import package::soft::sprite::{SoftDetail, SoftPaint, SoftPlace, pack_extent};
 import package::soft::tally::{put, tally_key};
 import package::soft::view::{SOFT_ADDS, SOFT_HAS_COLORS, SOFT_HAS_SPINS, SOFT_HAS_TEXTURE, SOFT_HAS_VELOCITIES};
@@ -20,7 +20,6 @@ const SOFT_STREAK_LIMIT: f32 = 2.0;
 @group(0) @binding(55) var<storage, read_write> soft_details: array<SoftDetail>;
 // SoftState's first field.
 @group(0) @binding(59) var<storage, read_write> soft_state: atomic<u32>;
-@group(0) @binding(60) var<storage> velocities: array<f32>;
 // Rotation and frame.
 @group(0) @binding(61) var<storage> soft_spins: array<vec2f>;
 
@@ -32,8 +31,7 @@ fn to_view(actor: SoftActor, point: vec4f) -> vec3f {
 fn streak_of(actor: SoftActor, index: u32, centre: vec3f) -> vec2f {
     var velocity = -soft_view.camera_velocity;
     if (actor.flags & SOFT_HAS_VELOCITIES) != 0u {
-        let at = 3u * index;
-        velocity += to_view(actor, vec4f(velocities[at], velocities[at + 1u], velocities[at + 2u], 0.0));
+        velocity += to_view(actor, vec4f(velocity_of(index), 0.0));
     }
     let seen = velocity.xy - centre.xy * (job.unfocal.w * velocity.z / divisor(centre.z));
     return seen * (actor.stretch * min(SOFT_STREAK_LIMIT * length(velocity) / max(length(seen), 1e-30), 1.0));

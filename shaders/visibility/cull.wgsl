@@ -2,6 +2,7 @@
 // that each is read only once more.
 
 import package::fluid::volume::deposit;
+import package::common::container::held;
 import package::common::ellipsoid::{footprint_of, is_empty};
 import package::common::grid::{cell_index, grid_at, job_level, level_within};
 import package::common::job::{GROUP_SIZE, argument, group_index};
@@ -26,7 +27,11 @@ fn main(
     }
     let index = listed.index;
     let particle = load_particle(listed.actor, index);
-    if FLUID {
+    let walls = held(listed.actor, particle);
+    if walls.gone {
+        return;
+    }
+    if FLUID && !walls.leaked {
         deposit(particle, listed.actor, index);
     }
     let footprint = footprint_of(particle);

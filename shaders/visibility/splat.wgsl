@@ -1,6 +1,7 @@
 // Ray casts the queued particles, one block of pixels a thread, and keeps each pixel's nearest key. A second run
 // names the particle that made the key. Both runs are the same pipeline, so that they compute the same bits.
 
+import package::common::container::{held, passage_through};
 import package::common::ellipsoid::{Footprint, advance, footprint_of, ray_at, ray_step, to_unit_sphere};
 import package::common::job::{GROUP_SIZE, argument, group_index, job, near_z, pixel_index};
 import package::common::keys::{RADIUS_CODES, depth_key, key_bound, radius_code};
@@ -86,6 +87,7 @@ fn main(
     let relief = select(particle.drawn_radius, 0.0, particle.circle);
     let code = radius_code(particle.drawn_radius);
     let cut = footprint.nearest < job.near.y;
+    let walls = held(actor_of(index), particle);
     for (var y = low.y; y < high.y; y++) {
         let start = advance(corner, down, f32(y - low.y));
         for (var x = low.x + member; x < high.x; x += team) {
@@ -94,10 +96,16 @@ fn main(
             let hit = intersect(advance(start, right, f32(x - low.x)));
             var z = particle.centre.z + hit.front * relief;
             var found = hit.found;
+            var back = particle.centre.z + hit.back * relief;
+            if walls.cut && found {
+                let passage = passage_through(walls.vessel, vec2f(vec2i(x, y)) + 0.5);
+                z = max(z, passage.enter);
+                back = min(back, passage.exit);
+                found = z <= back;
+            }
             if cut {
                 // The near plane opens an impostor, and closes a fluid with a flat cut.
                 let near = near_z(vec2f(vec2i(x, y)) + 0.5);
-                let back = particle.centre.z + hit.back * relief;
                 found = found && back >= near;
                 z = select(z, select(back, near, FLUID), z < near);
             }

@@ -8,7 +8,7 @@ use super::boundary::{Status, c_text, init, read, read_plain, write, write_sized
 use super::context::{Context, with_context};
 use crate::error::ensure;
 use crate::vulkan::{HostBuffer, HostImage, Timeline};
-use crate::{Camera, Frame, Images, Lighting, Stages, Texture, View, ViewDesc, Viewport};
+use crate::{Camera, Frame, Images, Lighting, MAX_CASCADES, Stages, Texture, View, ViewDesc, Viewport};
 
 /// The most passes that statistics name.
 pub const MAX_PASSES: usize = 32;
@@ -63,6 +63,11 @@ pub struct RecordDesc {
     pub color_output: HostImage,
     /// Takes the rain's offset, right and up in picture heights, and its coverage, where there is rain.
     pub rain_output: HostImage,
+    /// Takes motion vectors in its first two channels, where a surface writes depth.
+    pub motion_output: HostImage,
+    /// The depth of each cascade of `lighting.shadows`. One that is not given reads the first, as in an atlas. Needs
+    /// VK_IMAGE_USAGE_SAMPLED_BIT.
+    pub shadow_maps: [HostImage; 4],
     /// The images of the lent textures that the picture needs.
     pub textures: *const LentTexture,
     /// The number of entries in `textures`.
@@ -116,6 +121,8 @@ impl Default for RecordDesc {
             thickness_output: none,
             color_output: none,
             rain_output: none,
+            motion_output: none,
+            shadow_maps: [none; MAX_CASCADES],
             textures: std::ptr::null(),
             texture_count: 0,
             buffer_count: 0,
@@ -164,6 +171,8 @@ impl RecordDesc {
             thickness_output: self.thickness_output.given(),
             color_output: self.color_output.given(),
             rain_output: self.rain_output.given(),
+            motion_output: self.motion_output.given(),
+            shadow_maps: self.shadow_maps.map(HostImage::given),
             textures: lent.filter_map(|lent| Some((lent.texture, lent.image.given()?))).collect(),
         };
         let Self { camera, lighting, viewport, stages, .. } = *self;

@@ -2,10 +2,12 @@
 
 use bytemuck::Zeroable;
 
-use super::boundary::{Status, init, read, read_plain, write};
+use super::boundary::{Status, guard, init, read, write, write_sized};
 use super::context::{Context, with_context};
-use crate::{Actor, ActorDesc, FluidLook, ImpostorLook, Look, SimpleFluidLook};
+use crate::error::Error;
+use crate::{Actor, ActorDesc, FluidLook, FluidPreset, ImpostorLook, Look, SimpleFluidLook};
 
+const ACTOR_CHOICES: &str = "diffuse, container.shape or container.spills";
 const FLUID_CHOICES: &str = "blend, color_mixing or write_depth";
 
 /// Fills `desc` with its defaults: water.
@@ -13,6 +15,15 @@ const FLUID_CHOICES: &str = "blend, color_mixing or write_depth";
 pub unsafe extern "C" fn mizzle_fluid_look_init(desc: *mut FluidLook, size: usize) -> Status {
     // SAFETY: the host passes its own struct and its size.
     unsafe { init(desc, size, FluidLook::default()) }
+}
+
+/// Fills `desc` with the settings of a `MizzleFluidPreset`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_fluid_look_preset(desc: *mut FluidLook, size: usize, preset: u32) -> Status {
+    let unknown = |_| Error::InvalidArgument(format!("preset is {preset}; give a MizzleFluidPreset"));
+    let look = || bytemuck::checked::try_cast::<_, FluidPreset>(preset).map(FluidLook::from).map_err(unknown);
+    // SAFETY: the host passes its own struct and its size.
+    guard(|| unsafe { write_sized("desc", desc, size, look) })
 }
 
 /// Fills `desc` with its defaults: ellipsoids.
@@ -111,7 +122,7 @@ pub unsafe extern "C" fn mizzle_actor_desc_init(desc: *mut ActorDesc, size: usiz
 pub unsafe extern "C" fn mizzle_actor_create(context: Context, desc: *const ActorDesc, actor: *mut Actor) -> Status {
     // SAFETY: the host passes its descriptor, which holds only numbers, and the address of its handle.
     with_context(context, |state| unsafe {
-        write("actor", actor, || state.scene.create_actor(&read_plain("desc", desc)?))
+        write("actor", actor, || state.scene.create_actor(&read("desc", ACTOR_CHOICES, desc)?))
     })
 }
 
@@ -119,7 +130,7 @@ pub unsafe extern "C" fn mizzle_actor_create(context: Context, desc: *const Acto
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_actor_update(context: Context, actor: Actor, desc: *const ActorDesc) -> Status {
     // SAFETY: the host passes its descriptor, which holds only numbers.
-    with_context(context, |state| state.scene.update_actor(actor, &unsafe { read_plain("desc", desc) }?))
+    with_context(context, |state| state.scene.update_actor(actor, &unsafe { read("desc", ACTOR_CHOICES, desc) }?))
 }
 
 /// Removes an actor from the next commit on.

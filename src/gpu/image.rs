@@ -59,8 +59,9 @@ fn formats(slot: Slot) -> [&'static [F]; 2] {
         Slot::Environment => [COLOR_FORMATS, &[F::Rgb9e5Ufloat, F::Bc6hRgbUfloat]],
         Slot::Texture(_) => [COLOR_FORMATS, TEXTURE_FORMATS],
         Slot::DepthTarget => [DEPTH_FORMATS, &[]],
-        Slot::DepthSource => [DEPTH_FORMATS, &[F::R32Float]],
+        Slot::DepthSource | Slot::ShadowMap(_) => [DEPTH_FORMATS, &[F::R32Float]],
         Slot::NormalOutput | Slot::ColorOutput | Slot::RainOutput => [&[F::Rgba16Float, F::Rgba32Float], &[]],
+        Slot::MotionOutput => [&[F::Rgba16Float, F::Rgba32Float], &[F::Rg16Float, F::Rg32Float]],
         Slot::DepthOutput | Slot::ThicknessOutput => [&[F::Rgba16Float, F::Rgba32Float], &[F::R16Float, F::R32Float]],
     }
 }
@@ -106,7 +107,7 @@ impl Image<'_> {
         );
         let same_as = images.iter().find(|(_, other)| *other == self).map_or(slot, |(first, _)| first);
         ensure!(
-            !slot.has_mips() || same_as.is_source(),
+            slot.holds_viewport() || same_as.is_source(),
             InvalidArgument,
             "{name} holds the same image as {}, which is written; lend a copy",
             same_as.name()

@@ -8,7 +8,7 @@ use super::visibility::Steps;
 use crate::error::Result;
 use crate::plan::{Call, Groups, Slot, Source, Step};
 use crate::scene::{Custom, FrozenActor, SHADING_TEXTURES};
-use crate::shaders::{Indirect, Resource, Shader, Switches};
+use crate::shaders::{self, Indirect, Resource, Shader, Switches};
 
 const TEXTURES: [Resource; SHADING_TEXTURES] =
     [Resource::CustomTexture0, Resource::CustomTexture1, Resource::CustomTexture2, Resource::CustomTexture3];
@@ -62,7 +62,7 @@ impl Shadings {
         self.ways.iter().position(same).unwrap_or(self.ways.len()) as u32
     }
 
-    /// Shades the listed tiles.
+    /// Shades the listed tiles, and then what of them is under water.
     pub fn run(&self, steps: &mut Steps) {
         steps.plan.pass("shade");
         for (way, index) in self.ways.iter().zip(0..) {
@@ -76,6 +76,11 @@ impl Shadings {
             }
             let groups = Groups::Indirect(Resource::Indirect, std::mem::offset_of!(Indirect, pixels));
             steps.plan.push(Step::Dispatch(call, groups));
+        }
+        if steps.job.submerged != 0 {
+            let groups = Groups::Direct(steps.job.viewport_size.map(|side| side.cast_unsigned().div_ceil(8)));
+            steps.plan.pass("underwater");
+            steps.plan.dispatch(&shaders::FLUID_SUBMERGED, steps.switches | self.switches, 0, groups);
         }
     }
 }

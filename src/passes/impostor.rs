@@ -1,5 +1,6 @@
 //! Opaque impostors: find each pixel's nearest particle, then light that one alone.
 
+use super::container::Containers;
 use super::custom::Shadings;
 use super::job::Job;
 use super::present::Presentation;
@@ -36,14 +37,17 @@ impl Impostors {
         let mut steps = find_nearest(plan, picture, &self.job, residency, circles);
         steps.name_winners(picture.view.culling && self.job.is_deep());
         steps.shade_and_present(&self.shadings, &picture.targets, Presentation { blend: None, write_depth: true });
+        steps.draw_motion(picture, &self.job);
     }
 }
 
 /// Draws actors as exact ellipsoids, whatever their look, into the depth target alone.
 pub(super) fn cast_shadows(plan: &mut Plan, picture: &Picture, job: &Job, residency: &Residency) {
     plan.pass("upload");
-    job.upload_actors(plan, picture, residency, |_, _| ());
-    let mut steps = find_nearest(plan, picture, job, residency, Switches::default());
+    let mut containers = Containers::default();
+    job.upload_actors(plan, picture, residency, |actor, block| block.container = containers.add(job, actor));
+    let switches = containers.upload(plan);
+    let mut steps = find_nearest(plan, picture, job, residency, switches);
     steps.plan.pass("shadow");
     steps.present_raw(None, true);
 }
@@ -57,6 +61,7 @@ fn find_nearest<'p, 'a>(
 ) -> Steps<'p, 'a> {
     let switches = switches | job.switches(picture);
     let mut steps = Steps { plan, job: job.block(picture, residency, 0), pyramid: job.pyramid, switches };
+    steps.begin();
     steps.find_nearest(job.particles, picture.view.culling && job.is_deep());
     steps
 }

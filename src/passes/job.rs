@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use glam::{BVec3, DMat3, DVec2, DVec3, UVec2};
+use glam::{BVec3, DAffine3, DMat3, DVec2, DVec3, UVec2};
 
 use super::grid::{Pyramid, TOP_LEVEL, level_within};
 use super::lens::Lens;
@@ -65,6 +65,11 @@ pub(super) fn scales(basis: DMat3) -> (f64, Option<f64>) {
 impl Job {
     /// The chosen actors that the view may see, if there are any.
     pub fn new(picture: &Picture, downsample: u32, chosen: impl Fn(&LookDesc) -> bool) -> Option<Self> {
+        Self::of_actors(picture, downsample, |actor| (!actor.is_diffuse() && chosen(&actor.look)).then_some(0.0))
+    }
+
+    /// `chosen` gives, for each of the job's actors, how many of its radii past a particle anything may be drawn.
+    pub fn of_actors(picture: &Picture, downsample: u32, chosen: impl Fn(&FrozenActor) -> Option<f64>) -> Option<Self> {
         let viewport = picture.targets.viewport;
         let mut job = Self {
             members: Vec::new(),
@@ -85,8 +90,15 @@ impl Job {
         };
         let [near, _] = job.lens.near();
         for (index, actor) in picture.snapshot.actors.iter().enumerate() {
-            if picture.shows(actor) && chosen(&actor.look) {
-                job.add(index, actor, near, super::soft::overhang(actor, &picture.camera));
+            if let Some(radii) = chosen(actor).filter(|_| picture.shows(actor)) {
+                let (packed, (scale, stretch)) = (&actor.particles, scales(actor.desc.basis()));
+                let own = radii * f64::from(packed.high.w) + f64::from(packed.top_speed * actor.desc.advance.abs());
+                job.add(
+                    index,
+                    actor,
+                    near,
+                    own * stretch.unwrap_or(scale) + super::soft::overhang(actor, &picture.camera),
+                );
             }
         }
         // Depth keys must not be negative, and are finest near zero.
@@ -103,8 +115,7 @@ impl Job {
             1.01 * f64::from(super::anisotropy::reach(actor)) * stretch.unwrap_or(scale) * radius_scale.max(1.0)
                 + overhang;
 
-        let (linear, offset) =
-            (lens.to_world.transpose() * actor.desc.basis(), lens.to_view(actor.desc.translation.into()));
+        let DAffine3 { matrix3: linear, translation: offset } = lens.actor_to_view(actor.desc.transform());
         let (low, high) = (packed.low.truncate().as_dvec3(), packed.high.truncate().as_dvec3());
         let rounding = 1e-6 * (offset.length() + stretch.unwrap_or(scale) * low.abs().max(high.abs()).length());
         let (mut depth, mut pixels) = (Span::EMPTY, [DVec2::INFINITY, DVec2::NEG_INFINITY]);
@@ -129,7 +140,8 @@ impl Job {
         self.drawn_pixels.include(least * radius_scale * farthest, greatest * radius_scale * nearest);
         let small = least.max(0.5 * f64::from(packed.typical_radius) * scale).min(f64::from(packed.thinnest) * scale);
         self.finest_detail = self.finest_detail.min(small * radius_scale * farthest);
-        self.size_pixels.include(least * radius_scale.min(4.0) * farthest, reach.max(2.0 * greatest) * nearest);
+        self.size_pixels
+            .include(least * radius_scale.min(4.0) * farthest, (reach - overhang).max(2.0 * greatest) * nearest);
         self.radius_bits +=
             (f64::from(packed.typical_radius) * scale * radius_scale).log2() * f64::from(packed.count());
         self.total_spacing += 2.0 * packed.radius_sum * scale;
@@ -162,6 +174,7 @@ impl Job {
             | Switches::SCENE_DEPTH.when(picture.targets.depth_source.is_some())
             | Switches::ONE_ACTOR.when(self.members.len() == 1)
             | Switches::DOWNSAMPLED.when(self.downsample > 1)
+            | super::lighting::switches(&picture.lighting)
     }
 
     /// The block that every shader of the job reads. A fluid changes some of it before it is uploaded.
@@ -218,8 +231,7 @@ impl Job {
 
     /// The rows of the transform from an actor's space into view space.
     pub fn to_view(&self, actor: &FrozenActor) -> [[f32; 4]; 3] {
-        let linear = self.lens.to_world.transpose() * actor.desc.basis();
-        let offset = self.lens.to_view(actor.desc.translation.into());
+        let DAffine3 { matrix3: linear, translation: offset } = self.lens.actor_to_view(actor.desc.transform());
         [0, 1, 2].map(|row| linear.row(row).extend(offset[row]).as_vec4().into())
     }
 
@@ -240,7 +252,9 @@ impl Job {
                 end: residency.chunks(index).start * GROUP_SIZE + packed.count(),
                 scale: scales(basis).0 as f32,
                 radius_scale: actor.look.radius_scale(),
-                flags: HAS_SHAPES * u32::from(actor.has_shapes()) + HAS_COLORS * u32::from(packed.has_colors()),
+                flags: HAS_SHAPES * u32::from(actor.has_shapes())
+                    + shaders::HAS_VELOCITIES * u32::from(residency.extras(actor)[0])
+                    + HAS_COLORS * u32::from(packed.has_colors()),
                 ..ActorBlock::default()
             };
             describe(actor, &mut table[index]);

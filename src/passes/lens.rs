@@ -1,7 +1,7 @@
 //! Reduces any host's camera to one form: an eye, a frame that lines up with the picture, and a pinhole or parallel
 //! projection in pixels. `shaders/common/job.wgsl` describes that form; no shader sees the host's conventions.
 
-use glam::{DMat3, DVec2, DVec3, DVec4, Mat4};
+use glam::{DAffine3, DMat3, DVec2, DVec3, DVec4, Mat4};
 
 use crate::error::{Result, check_finite, ensure};
 use crate::{Camera, Viewport};
@@ -104,6 +104,14 @@ impl Lens {
         self.to_world.transpose() * (point - self.origin - self.eye)
     }
 
+    /// From an actor's space to view space.
+    pub fn actor_to_view(self, transform: DAffine3) -> DAffine3 {
+        DAffine3::from_mat3_translation(
+            self.to_world.transpose() * transform.matrix3,
+            self.to_view(transform.translation),
+        )
+    }
+
     pub fn mean_focal(&self) -> f64 {
         (self.focal.x * self.focal.z).sqrt()
     }
@@ -140,6 +148,10 @@ impl Lens {
 fn checked_matrices(camera: &Camera) -> Result<(glam::DMat4, glam::DMat4)> {
     check_finite("camera.origin", &camera.origin)?;
     check_finite("camera.velocity", &camera.velocity)?;
+    check_finite("camera.previous_view_projection", &camera.previous_view_projection)?;
+    check_finite("camera.jitter", &camera.jitter)?;
+    check_finite("camera.frame_seconds", &[camera.frame_seconds])?;
+    check_finite("camera.motion_scale", &camera.motion_scale)?;
     let exposure = camera.pre_exposure;
     ensure!(
         exposure.is_finite() && exposure > 0.0,
@@ -160,5 +172,5 @@ fn checked_matrices(camera: &Camera) -> Result<(glam::DMat4, glam::DMat4)> {
         view.row(3)
     );
     // A view matrix that the host got by inversion may have rounding in its last row.
-    Ok((glam::DAffine3::from_mat4(view).into(), projection))
+    Ok((DAffine3::from_mat4(view).into(), projection))
 }

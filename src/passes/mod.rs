@@ -1,6 +1,7 @@
 //! Turns a snapshot and a view of it into a plan. All rendering logic is here and in `shaders/`.
 
 mod anisotropy;
+mod container;
 mod custom;
 mod fluid;
 mod grid;
@@ -9,6 +10,7 @@ mod ingest;
 mod job;
 mod lens;
 mod lighting;
+mod motion;
 mod multisample;
 mod picture;
 mod planner;
@@ -20,7 +22,7 @@ mod soft;
 mod targets;
 mod visibility;
 
-use self::fluid::Fluid;
+use self::fluid::{Fluid, Foam};
 use self::impostor::Impostors;
 use self::job::Job;
 use self::lens::Lens;
@@ -33,13 +35,15 @@ use self::soft::Sprites;
 use self::targets::Targets;
 use self::visibility::Steps;
 use crate::error::Result;
-use crate::plan::{ImageInfo, Plan};
+use crate::plan::{ImageInfo, Plan, Slot};
 use crate::scene::{LookDesc, Snapshot};
 use crate::shaders::{Counts, Resource};
 use crate::{Frame, Limits, ViewDesc};
 
 enum Liquid {
-    Full(Fluid),
+    Full(Box<Fluid>),
+    /// Spray whose fluid is not in view.
+    Spray(Foam),
     Simple(SimpleFluid),
 }
 
@@ -48,8 +52,8 @@ impl Liquid {
     fn all(picture: &Picture) -> Result<Vec<Self>> {
         let is_liquid = |look: &LookDesc| matches!(look, LookDesc::Fluid(_) | LookDesc::SimpleFluid(_));
         picture.check_shading_textures(is_liquid)?;
-        let (full, simple) = (fluid::jobs(picture)?, simple::jobs(picture)?);
-        let mut all: Vec<_> = full.into_iter().map(Self::Full).chain(simple.into_iter().map(Self::Simple)).collect();
+        let mut all = fluid::jobs(picture)?;
+        all.extend(simple::jobs(picture)?.into_iter().map(Self::Simple));
         let middle = |liquid: &Self| liquid.job().depth.least + liquid.job().depth.greatest;
         all.sort_by(|a, b| middle(b).total_cmp(&middle(a)));
         Ok(all)
@@ -58,8 +62,15 @@ impl Liquid {
     fn job(&self) -> &Job {
         match self {
             Self::Full(fluid) => &fluid.job,
+            Self::Spray(foam) => &foam.job,
             Self::Simple(fluid) => &fluid.job,
         }
+    }
+
+    /// Its own job and that of its foam.
+    fn jobs(&self) -> impl Iterator<Item = &Job> {
+        let foam = if let Self::Full(fluid) = self { fluid.foam.as_ref() } else { None };
+        [self.job()].into_iter().chain(foam.map(|foam| &foam.job))
     }
 }
 
@@ -75,6 +86,7 @@ fn plan<'a>(
     let targets = Targets::new(frame, limits)?;
     let lens = Lens::new(&camera, targets.viewport)?;
     lighting.check()?;
+    lighting::check_shadow_maps(&lighting, &targets)?;
     let mut picture =
         Picture { snapshot, view: *view, camera, lighting, targets, lens, buffers: frame.buffers.clone() };
     if stages.shadow || stages.opaque || stages.transparent {
@@ -95,8 +107,9 @@ fn plan<'a>(
     let rain = if stages.screen { Rain::new(&picture)? } else { None };
 
     let mut plan = Plan::default();
+    residency.tracks_motion |= picture.targets.has(Slot::MotionOutput);
     residency.lay_out(&mut plan, snapshot);
-    let jobs = shadow.iter().chain(opaque.iter().map(|opaque| &opaque.job)).chain(fluids.iter().map(Liquid::job));
+    let jobs = shadow.iter().chain(opaque.iter().map(|opaque| &opaque.job)).chain(fluids.iter().flat_map(Liquid::jobs));
     let actors: Vec<_> =
         jobs.map(|job| &job.members).chain(sprites.iter().map(|sprites| &sprites.members)).flatten().copied().collect();
     if actors.is_empty() && rain.is_none() {
@@ -104,7 +117,7 @@ fn plan<'a>(
     }
 
     plan.pass("upload");
-    plan.constants(Resource::Light, &[lighting::block(&lighting, &lens, camera.pre_exposure)]);
+    lighting::upload(&mut plan, &picture);
     plan.cleared::<Counts>(Resource::Counts, 0..1);
     residency.upload(&mut plan, &picture, actors.into_iter());
     picture.targets.bind_sources(&mut plan);
@@ -129,11 +142,12 @@ fn plan<'a>(
         };
         match fluid {
             Liquid::Full(fluid) => fluid.draw(&mut plan, &picture, residency, behind),
+            Liquid::Spray(foam) => foam.draw(&mut plan, &picture, residency, None),
             Liquid::Simple(fluid) => fluid.draw(&mut plan, &picture, residency, behind),
         }
     }
     if let Some(sprites) = &sprites {
-        sprites.draw(&mut plan, &picture, residency, !fluids.is_empty());
+        sprites.draw(&mut plan, &picture, residency, fluids.iter().any(|liquid| !matches!(liquid, Liquid::Spray(_))));
     }
     if let Some(rain) = &rain {
         rain.draw(&mut plan, &picture);

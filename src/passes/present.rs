@@ -26,7 +26,12 @@ impl Steps<'_, '_> {
         let size = [targets.viewport.width, targets.viewport.height];
         self.plan.need(Resource::Shaded, Need::Image(Format::Rgba16Float, size));
         for (resource, format, switch, kept) in [
-            (Resource::ShadedDepth, Format::R32Float, Switches::KEEP_DEPTH, tested || targets.has_outputs()),
+            (
+                Resource::ShadedDepth,
+                Format::R32Float,
+                Switches::KEEP_DEPTH,
+                tested || targets.has_outputs() || targets.has(Slot::MotionOutput),
+            ),
             (Resource::ShadedSurface, Format::Rgba32Float, Switches::KEEP_SURFACE, targets.has_outputs()),
             (Resource::ShadedTint, Format::Rgba16Float, Switches::KEEP_TINT, targets.has(Slot::ColorOutput)),
         ] {
@@ -105,7 +110,7 @@ impl Steps<'_, '_> {
     }
 
     /// `write_depth` is `None` for a draw that is not tested.
-    fn draw_tiles(&mut self, call: Call, target: Option<Target>, blending: Blending, write_depth: Option<bool>) {
+    pub fn draw_tiles(&mut self, call: Call, target: Option<Target>, blending: Blending, write_depth: Option<bool>) {
         let depth = write_depth.map(|write| DepthTest { reversed: self.job.near_depth == 1.0, write });
         let vertices = Vertices::Indirect(Resource::Indirect, offset_of!(Indirect, quads));
         let ([x, y], [width, height]) =

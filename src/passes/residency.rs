@@ -6,10 +6,11 @@ use half::f16;
 
 use super::Picture;
 use super::anisotropy::{self, Bodies};
+use super::grid::folded;
 use super::ingest::ingest;
 use crate::plan::{Need, Plan, Step, bytes};
 use crate::scene::{FrozenActor, LookDesc, MAX_ACTORS, MAX_PARTICLES, Snapshot};
-use crate::shaders::{GROUP_SIZE, Resource};
+use crate::shaders::{self, GROUP_SIZE, Resource, Switches};
 
 /// Every actor may end in a chunk that is nearly empty.
 const MAX_CHUNKS: u32 = MAX_PARTICLES / GROUP_SIZE + MAX_ACTORS;
@@ -23,13 +24,18 @@ pub(super) struct Residency {
     /// One for each actor of the last snapshot.
     places: Vec<Place>,
     table_is_current: bool,
+    /// Whether any view has asked for motion vectors.
+    pub tracks_motion: bool,
+    has_advanced: bool,
 }
 
 #[derive(Clone, Debug, Default)]
 struct Place {
     chunks: Range<u32>,
-    /// The push or, for lent buffers, the commit that these chunks hold, and whether with what only sprites read.
-    version: Option<(u64, bool)>,
+    /// The push or, for lent buffers, the commit that these chunks hold, and whether with velocities and spins.
+    version: Option<(u64, [bool; 2])>,
+    /// How far along their velocities the particles have been moved, in seconds.
+    advance: f32,
     /// The arrangement of the body that the particles were shaped in, if they were.
     shaped: Option<u64>,
 }
@@ -39,23 +45,37 @@ impl Residency {
         self.places[actor].chunks.clone()
     }
 
+    /// Whether an actor's velocities are on the GPU, and its spins.
+    pub(super) fn extras(&self, actor: &FrozenActor) -> [bool; 2] {
+        let soft = matches!(actor.look, LookDesc::Soft(_));
+        let foams = actor.is_diffuse() || matches!(actor.look, LookDesc::Fluid(look) if look.foam > 0.0);
+        // A host that advances particles passes through zero at each step.
+        let moving = soft || foams || self.has_advanced || self.tracks_motion;
+        [moving && actor.particles.has_velocities(), soft && actor.particles.has_spins()]
+    }
+
     /// Gives each actor its chunks, and declares the buffers.
     pub(super) fn lay_out(&mut self, plan: &mut Plan, snapshot: &Snapshot) {
+        self.has_advanced |= snapshot.actors.iter().any(|actor| actor.desc.advance != 0.0);
         let particles = || snapshot.actors.iter().map(|actor| &actor.particles);
         let chunk_counts = || particles().map(|packed| packed.count().div_ceil(GROUP_SIZE));
         let (needed, held) = (chunk_counts().sum::<u32>(), self.capacity.0);
         let chunks = if (held / 4..=held).contains(&needed) { held } else { (needed + needed / 8).min(MAX_CHUNKS) };
         let shapes = snapshot.actors.iter().any(FrozenActor::has_shapes);
         let colors = particles().any(|packed| packed.has_colors());
-        let sprites = || snapshot.actors.iter().filter(|actor| is_soft(actor)).map(|actor| &actor.particles);
-        let velocities = sprites().any(|packed| packed.has_velocities());
-        let spins = sprites().any(|packed| packed.has_spins());
+        let uses = |extra: usize| snapshot.actors.iter().any(|actor| self.extras(actor)[extra]);
+        let (velocities, spins) = (uses(0), uses(1));
         // An optional buffer stays until the capacity changes, or an emitter that comes and goes would move everyone.
         let (wanted, kept) = ([shapes, colors, velocities, spins], self.capacity.1.map(|has| has && chunks == held));
         let capacity @ (_, [shapes, colors, velocities, spins]) =
             (chunks, std::array::from_fn(|index| wanted[index] || kept[index]));
         if self.capacity != capacity {
-            *self = Self { capacity, ..Self::default() };
+            *self = Self {
+                capacity,
+                tracks_motion: self.tracks_motion,
+                has_advanced: self.has_advanced,
+                ..Self::default()
+            };
         }
 
         self.places.resize(snapshot.actors.len(), Place::default());
@@ -92,8 +112,8 @@ impl Residency {
         }
         let mut actors: Vec<_> = actors.collect();
         let bodies = Bodies::around(snapshot, &mut actors);
-        let version_of = |actor: &FrozenActor| {
-            (actor.particles.lent.as_ref().map_or(actor.particles.version, |_| snapshot.id), is_soft(actor))
+        let version_of = |residency: &Self, actor: &FrozenActor| {
+            (actor.particles.lent.as_ref().map_or(actor.particles.version, |_| snapshot.id), residency.extras(actor))
         };
         // Shaping overwrites the centres, so a change to any part of a body uploads all of it again.
         for &actor in &actors {
@@ -102,31 +122,48 @@ impl Residency {
                 place.version = None;
             }
         }
-        let has_changed = |actor: usize| self.places[actor].version != Some(version_of(&snapshot.actors[actor]));
+        let has_changed = |actor: usize| self.places[actor].version != Some(version_of(self, &snapshot.actors[actor]));
         let changed: Vec<_> = bodies.all.iter().filter(|body| body.actors().any(has_changed)).collect();
         changed.iter().flat_map(|body| body.actors()).for_each(|actor| self.places[actor].version = None);
-        for actor in actors {
-            let (place, packed) = (&mut self.places[actor], &snapshot.actors[actor].particles);
-            let soft = is_soft(&snapshot.actors[actor]);
-            let version = version_of(&snapshot.actors[actor]);
+        let actors: Vec<_> = actors.into_iter().map(|index| (index, &snapshot.actors[index])).collect();
+        for &(index, actor) in &actors {
+            let (version @ (_, extras @ [moving, spinning]), packed) = (version_of(self, actor), &actor.particles);
+            let place = &mut self.places[index];
             if place.version.replace(version) != Some(version) {
                 let first = place.chunks.start * GROUP_SIZE;
-                ingest(plan, picture, packed, first, [soft; 2]);
+                place.advance = 0.0;
+                ingest(plan, picture, packed, first, extras);
                 upload(plan, Resource::Centres, first, &packed.centres);
                 upload(plan, Resource::Shapes, first, &packed.shapes);
                 upload(plan, Resource::Colors, first, &packed.colors);
-                if soft {
-                    upload(plan, Resource::Velocities, first, &packed.velocities);
-                    upload(plan, Resource::SoftSpins, first, &packed.spins);
-                }
+                upload(plan, Resource::Velocities, first, if moving { &packed.velocities } else { &[] });
+                upload(plan, Resource::SoftSpins, first, if spinning { &packed.spins } else { &[] });
             }
         }
         anisotropy::shape(plan, snapshot, self, &changed);
+        self.advance(plan, &actors);
     }
-}
 
-fn is_soft(actor: &FrozenActor) -> bool {
-    matches!(actor.look, LookDesc::Soft(_))
+    /// Moves particles in place, from the time that they were last drawn at.
+    fn advance(&mut self, plan: &mut Plan, actors: &[(usize, &FrozenActor)]) {
+        let (mut seconds, mut moved) = (Vec::new(), None::<Range<u32>>);
+        for &(index, actor) in actors.iter().filter(|(_, actor)| actor.particles.has_velocities()) {
+            let place = &mut self.places[index];
+            let change = actor.desc.advance - std::mem::replace(&mut place.advance, actor.desc.advance);
+            if change != 0.0 {
+                seconds.resize(self.places.len(), 0.0);
+                seconds[index] = change;
+                let (own, rest) = (self.chunks(index), moved.unwrap_or(self.chunks(index)));
+                moved = Some(own.start.min(rest.start)..own.end.max(rest.end));
+            }
+        }
+        if let Some(chunks) = moved {
+            plan.pass("advance");
+            plan.constants(Resource::AdvanceChunks, &[[chunks.start, chunks.end]]);
+            plan.constants(Resource::AdvanceSeconds, &seconds);
+            plan.dispatch(&shaders::ADVANCE, Switches::default(), 0, folded(chunks.len() as u32));
+        }
+    }
 }
 
 fn upload<'a, T: bytemuck::Pod>(plan: &mut Plan<'a>, resource: Resource, first: u32, values: &'a [T]) {

@@ -34,7 +34,7 @@ impl Targets {
             InvalidArgument,
             "viewport is {width}x{height}; give at least one pixel, or all zeros"
         );
-        for (slot, image) in images.iter().filter(|(slot, _)| !slot.has_mips()) {
+        for (slot, image) in images.iter().filter(|(slot, _)| slot.holds_viewport()) {
             let (name, [columns, rows], largest) = (slot.name(), image.size, limits.max_image_size);
             ensure!(
                 columns.max(rows) <= largest,

@@ -19,9 +19,8 @@ pub(super) struct Steps<'p, 'a> {
 }
 
 impl Steps<'_, '_> {
-    /// Leaves each pixel's key in `Keys`, and the tiles that hold any in `TileList`.
+    /// Leaves each pixel's key in `Keys`, and the tiles that hold any in `TileList`. It follows `begin`.
     pub fn find_nearest(&mut self, particles: u32, culling: bool) {
-        self.begin();
         // Two shaders may round a seed into different cells, and then it is queued twice.
         self.plan.buffer::<u32>(Resource::Queue, self.job.block_budget + 2 * particles);
         if culling {
@@ -44,11 +43,16 @@ impl Steps<'_, '_> {
 
     /// Uploads the job's block, and clears its keys and tiles.
     pub fn begin(&mut self) {
+        self.begin_tiles();
+        self.plan.cleared::<u32>(Resource::Keys, 0..self.pyramid.size.element_product());
+    }
+
+    /// As `begin`, but it keeps the keys of the job before.
+    pub fn begin_tiles(&mut self) {
         let tiles = self.job.tiles[0] * self.job.tiles[1];
         self.plan.constants(Resource::Job, &[self.job]);
         self.plan.pass("clear");
         self.plan.cleared::<Counters>(Resource::Counters, 0..1);
-        self.plan.cleared::<u32>(Resource::Keys, 0..self.pyramid.size.element_product());
         self.plan.cleared::<u32>(Resource::Touched, 0..tiles);
         self.plan.buffer::<u32>(Resource::TileList, tiles);
         self.plan.cleared::<Batch>(Resource::Batch, 0..1);

@@ -1,13 +1,13 @@
 //! What applies to all of an actor's particles.
 
-use glam::{DMat3, Mat3};
+use glam::{DAffine3, DMat3, Mat3};
 
-use super::Look;
-use crate::error::{Result, check_finite, check_not_negative, ensure};
+use super::{Container, Look};
+use crate::error::{Result, check_finite, check_not_negative, check_range, ensure};
 
 /// An actor's look, layers, colour and place in the world.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, bytemuck::AnyBitPattern)]
+#[derive(Clone, Copy, Debug, PartialEq, bytemuck::CheckedBitPattern)]
 pub struct ActorDesc {
     /// The size of this struct, set with its defaults.
     pub size: u32,
@@ -22,6 +22,13 @@ pub struct ActorDesc {
     pub basis: [f32; 9],
     /// Linear red, green, blue and alpha, multiplied by each particle's colour. Default white.
     pub color: [f32; 4],
+    /// Particles are drawn this many seconds along their velocities, to fill the time between a solver's steps.
+    /// -10 to 10; default 0.
+    pub advance: f32,
+    /// Clips a fluid look's particles. Default: none.
+    pub container: Container,
+    /// With a fluid look: whether the particles are that fluid's foam, spray and bubbles. Default false.
+    pub diffuse: bool,
 }
 
 impl ActorDesc {
@@ -34,6 +41,9 @@ impl ActorDesc {
             translation: [0.0; 3],
             basis: Mat3::IDENTITY.to_cols_array(),
             color: [1.0; 4],
+            advance: 0.0,
+            container: Container::default(),
+            diffuse: false,
         }
     }
 
@@ -41,10 +51,16 @@ impl ActorDesc {
         Mat3::from_cols_array(&self.basis).as_dmat3()
     }
 
+    pub(crate) fn transform(&self) -> DAffine3 {
+        DAffine3::from_mat3_translation(self.basis(), self.translation.into())
+    }
+
     pub(super) fn check(&self) -> Result<()> {
         check_finite("actor.translation", &self.translation)?;
         check_finite("actor.basis", &self.basis)?;
         check_not_negative("actor.color", &self.color)?;
+        check_range("actor.advance", &[self.advance], -10.0..=10.0)?;
+        self.container.check()?;
         ensure!(
             self.basis().determinant() != 0.0,
             InvalidArgument,

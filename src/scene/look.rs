@@ -89,6 +89,20 @@ pub struct FluidLook {
     pub refraction: f32,
     /// Sets both the bending of light and the strength of reflections. 1 to 3; default 1.333.
     pub refractive_index: f32,
+    /// Linear red, green and blue, multiplied by the actor's and each particle's colour. Default white.
+    pub color: [f32; 3],
+    /// Light that deep or opaque fluid gives off, multiplied by the actor's and each particle's colour. Default 0.
+    pub emission: [f32; 3],
+    /// How much foam and spray is derived from the particles' velocities, unless the look has a diffuse actor. 0, the
+    /// default, to 4.
+    pub foam: f32,
+    /// The speed at which churning fluid foams, in units a second. The default, 0, means 60 particle radii.
+    pub foam_speed: f32,
+    /// The colour of foam, spray and bubbles. Default white.
+    pub foam_color: [f32; 3],
+    /// With 2, fluid behind the nearest has a surface and a look of its own, at up to twice the cost; with 1 it only
+    /// adds thickness. The default, 0, means 2 where actors differ in look or colour.
+    pub depth_layers: u32,
     /// Default: refract.
     pub blend: Blend,
     /// Default: surface.
@@ -124,6 +138,12 @@ impl Default for FluidLook {
             absorption_distance: 0.0,
             refraction: 1.0,
             refractive_index: 1.333,
+            color: [1.0; 3],
+            emission: [0.0; 3],
+            foam: 0.0,
+            foam_speed: 0.0,
+            foam_color: [1.0; 3],
+            depth_layers: 0,
             blend: Blend::Refract,
             color_mixing: ColorMixing::Surface,
             surface_downsample: 0,
@@ -149,6 +169,13 @@ impl FluidLook {
         check_not_negative("look.absorption", &self.absorption)?;
         check_not_negative("look.scattering", &[self.scattering])?;
         check_not_negative("look.absorption_distance", &[self.absorption_distance])?;
+        check_not_negative("look.color", &self.color)?;
+        check_not_negative("look.emission", &self.emission)?;
+        check_range("look.foam", &[self.foam], 0.0..=4.0)?;
+        check_not_negative("look.foam_speed", &[self.foam_speed])?;
+        check_not_negative("look.foam_color", &self.foam_color)?;
+        let layers = self.depth_layers;
+        ensure!(layers <= 2, InvalidArgument, "look.depth_layers is {layers}; give 1 or 2, or 0 to choose");
         let factor = self.surface_downsample;
         ensure!(
             [0, 1, 2, 4].contains(&factor),

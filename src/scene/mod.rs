@@ -2,9 +2,11 @@
 
 mod actor;
 mod buffers;
+mod container;
 mod look;
 mod pack;
 mod particles;
+mod preset;
 mod shading;
 mod simple;
 mod soft;
@@ -16,13 +18,16 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use bytemuck::{Pod, Zeroable};
+use glam::DAffine3;
 use parking_lot::Mutex;
 
 pub use self::actor::ActorDesc;
 pub use self::buffers::{BufferArray, BufferParticles};
+pub use self::container::{Container, ContainerShape, MAX_PLANES};
 pub use self::look::{Blend, ColorMixing, FluidLook, ImpostorLook, ImpostorShape, LookDesc};
 pub(crate) use self::pack::Packed;
 pub use self::particles::{Anisotropy, Colors, Particles, Strided};
+pub use self::preset::FluidPreset;
 pub(crate) use self::shading::Custom;
 pub use self::shading::{Function, MAX_SHADING_BYTES, SHADING_TEXTURES, Shading};
 pub use self::simple::SimpleFluidLook;
@@ -82,6 +87,8 @@ type Textures = BTreeMap<Texture, Option<Arc<MipChain>>>;
 #[derive(Debug)]
 struct Entry {
     desc: ActorDesc,
+    /// Its transform at the last commit.
+    committed: Option<DAffine3>,
     particles: Arc<Packed>,
     /// Earlier pushes, whose memory is reused once no snapshot holds them.
     spares: Vec<Arc<Packed>>,
@@ -101,16 +108,23 @@ pub struct Snapshot {
 pub(crate) struct FrozenActor {
     pub handle: Actor,
     pub desc: ActorDesc,
+    /// Its transform at the commit before.
+    pub previous: DAffine3,
     pub look: LookDesc,
     pub custom: Option<Arc<Custom>>,
     pub particles: Arc<Packed>,
 }
 
 impl FrozenActor {
+    /// Whether its particles are a fluid's foam, spray and bubbles.
+    pub fn is_diffuse(&self) -> bool {
+        self.desc.diffuse && matches!(self.look, LookDesc::Fluid(_))
+    }
+
     /// Whether the GPU finds the particles' anisotropy.
     pub fn finds_shapes(&self) -> bool {
         let wanted = matches!(&self.look, LookDesc::Fluid(look) if look.auto_anisotropy);
-        wanted && self.particles.count() > 0 && !self.particles.has_shapes()
+        wanted && !self.desc.diffuse && self.particles.count() > 0 && !self.particles.has_shapes()
     }
 
     /// Whether the particles have anisotropy, pushed or found.
@@ -228,7 +242,9 @@ impl Scene {
             "the scene has {MAX_ACTORS} actors, which is the limit; destroy or merge some"
         );
         let actor = Actor { id: unique_id() };
-        state.actors.insert(actor, Entry { desc: *desc, particles: Arc::default(), spares: Vec::new() });
+        state
+            .actors
+            .insert(actor, Entry { desc: *desc, committed: None, particles: Arc::default(), spares: Vec::new() });
         Ok(actor)
     }
 
@@ -282,17 +298,18 @@ impl Scene {
 
     /// Freezes all actors and looks. No particle is copied.
     pub fn commit(&self) -> Snapshot {
-        let state = self.state.lock();
-        let freeze = |(&handle, entry): (&Actor, &Entry)| FrozenActor {
+        let state = &mut *self.state.lock();
+        let freeze = |(&handle, entry): (&Actor, &mut Entry)| FrozenActor {
             handle,
             desc: entry.desc,
+            previous: entry.committed.replace(entry.desc.transform()).unwrap_or(entry.desc.transform()),
             look: state.looks[&entry.desc.look],
             custom: state.shadings.get(&entry.desc.look).cloned(),
             particles: entry.particles.clone(),
         };
         Snapshot {
             id: unique_id(),
-            actors: state.actors.iter().map(freeze).collect(),
+            actors: state.actors.iter_mut().map(freeze).collect(),
             textures: state.textures.clone(),
             lenses: self.lenses.freeze(),
         }

@@ -20,6 +20,8 @@ const FORMATS: &[(Vk, Format)] = &[
     (Vk::B10G11R11_UFLOAT_PACK32, Format::Rg11b10Ufloat),
     (Vk::R16G16B16A16_SFLOAT, Format::Rgba16Float),
     (Vk::R32G32B32A32_SFLOAT, Format::Rgba32Float),
+    (Vk::R16G16_SFLOAT, Format::Rg16Float),
+    (Vk::R32G32_SFLOAT, Format::Rg32Float),
     (Vk::R16_SFLOAT, Format::R16Float),
     (Vk::R32_SFLOAT, Format::R32Float),
     (Vk::E5B9G9R9_UFLOAT_PACK32, Format::Rgb9e5Ufloat),

@@ -176,3 +176,20 @@ pub fn assert_exact<Name: Copy + PartialEq>(
     assert!(edges <= 2 + agreed.len() / 20, "{what}: {edges} edge pixels differ, and {} agree", agreed.len());
     agreed
 }
+
+/// Fluid that only absorbs, by this much for each unit.
+pub fn absorber(absorption: [f32; 3]) -> FluidLook {
+    FluidLook {
+        absorption,
+        absorption_distance: 1.0,
+        scattering: 0.0,
+        refractive_index: 1.0,
+        reflection: 0.0,
+        ..water()
+    }
+}
+
+/// Opaque fluid that shows its own colour under `flat_light`.
+pub fn matte(color: Vec4) -> FluidLook {
+    FluidLook { color: color.truncate().into(), transparency: 0.0, reflection: 0.0, ..water() }
+}

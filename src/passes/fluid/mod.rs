@@ -1,16 +1,22 @@
 //! The fluid surface. Each step has its shader of the same name in `shaders/fluid/`.
 
+mod behind;
+mod foam;
 mod group;
+mod looks;
+mod waterline;
 
 use std::mem::offset_of;
 
+pub(super) use self::foam::Foam;
 pub(super) use self::group::{Fluid, jobs};
+use self::looks::Looks;
 use super::present::Presentation;
 use super::visibility::Steps;
 use super::{Picture, Residency};
-use crate::ColorMixing;
-use crate::plan::{Format, Groups, Need, Plan};
-use crate::shaders::{self, BASE_LEVEL, Indirect, Node, Resource, SurfaceBlock, Switches};
+use crate::plan::{Format, Groups, Need, Plan, Slot};
+use crate::scene::{ColorMixing, FrozenActor, LookDesc};
+use crate::shaders::{self, BASE_LEVEL, Indirect, Node, PackedPaint, Resource, SurfaceBlock, Switches};
 
 impl Fluid {
     /// `behind` draws what lies behind the surface, once that is found and before it is shaded.
@@ -21,58 +27,81 @@ impl Fluid {
         residency: &Residency,
         behind: impl FnOnce(&mut Steps<'_, 'a>),
     ) {
-        let culling = picture.view.culling;
-        let (mut steps, surface) = self.begin(plan, picture, residency);
-        // Each particle leaves its volume on a grid as it is culled.
-        steps.find_nearest(self.job.particles, culling);
-        if steps.switches.has(Switches::COLORED | Switches::MANY_LOOKS | Switches::DOWNSAMPLED)
-            || self.shadings.are_many()
-        {
-            steps.name_winners(culling);
+        let (mut steps, surface, kinds) = self.upload(plan, picture, residency);
+        let layered = |actor: &FrozenActor| match actor.look {
+            LookDesc::Fluid(look) => look.depth_layers == 2 || look.depth_layers == 0 && kinds > 1,
+            _ => false,
+        };
+        if self.job.actors(picture).any(layered) {
+            self.shade_behind(&mut steps, picture, &surface);
         }
-        sum_thickness(&mut steps);
-        if steps.switches.has(Switches::SMOOTH) {
-            smooth(&mut steps, &surface);
-        }
-        if steps.switches.has(Switches::DOWNSAMPLED) {
-            resolve(&mut steps);
-            picture.targets.bind_sources(steps.plan);
-        }
+        steps.job.submerged = (self.job.depth.least <= picture.lens.near()[1]).into();
+        self.find_surface(&mut steps, picture, &surface);
         steps.mark_unhidden(&picture.targets, self.shared.blend);
         behind(&mut steps);
         let how = Presentation { blend: Some(self.shared.blend), write_depth: self.shared.write_depth };
         steps.shade_and_present(&self.shadings, &picture.targets, how);
+        if self.shared.write_depth {
+            steps.draw_motion(picture, &self.job);
+        }
+        if let Some(foam) = &self.foam {
+            let fluid = steps.job;
+            foam.draw(plan, picture, residency, Some(&fluid));
+        }
     }
 
-    fn begin<'p, 'a>(
+    fn find_surface(&self, steps: &mut Steps, picture: &Picture, surface: &SurfaceBlock) {
+        let (culling, cells) = (picture.view.culling, steps.pyramid.cells(steps.job.levels()));
+        steps.begin();
+        steps.plan.cleared::<[u32; 4]>(Resource::Volume, cells.clone());
+        if steps.switches.has(Switches::PIGMENT) {
+            steps.plan.cleared::<[u32; 3]>(Resource::Pigment, cells);
+        }
+        if steps.job.submerged != 0 {
+            self.find_waterline(steps, picture);
+        }
+        // Each particle leaves its volume on a grid as it is culled.
+        steps.find_nearest(self.job.particles, culling);
+        if steps.switches.has(Switches::COLORED | Switches::CONTAINED | Switches::DOWNSAMPLED)
+            || self.shadings.are_many()
+            || self.shared.write_depth && picture.targets.has(Slot::MotionOutput)
+        {
+            steps.name_winners(culling);
+        }
+        sum_thickness(steps);
+        if steps.switches.has(Switches::SMOOTH) {
+            smooth(steps, surface);
+        }
+        if steps.switches.has(Switches::DOWNSAMPLED) {
+            resolve(steps);
+            picture.targets.bind_sources(steps.plan);
+        }
+    }
+
+    /// Also tells how many kinds of fluid there are, by look and colour.
+    fn upload<'p, 'a>(
         &self,
         plan: &'p mut Plan<'a>,
         picture: &Picture,
         residency: &Residency,
-    ) -> (Steps<'p, 'a>, SurfaceBlock) {
+    ) -> (Steps<'p, 'a>, SurfaceBlock, usize) {
         let shared = &self.shared;
         plan.pass("upload");
-        let many_looks = self.upload_looks(plan, picture, residency);
-        let color = self.job.one_color(picture);
+        let looks = Looks::upload(plan, picture, residency, &self.job, |actor| self.shadings.index(actor));
+        let color = self.job.one_color(picture).filter(|_| !looks.switches.has(Switches::MANY_LOOKS));
         let surface = self.surface_block(color);
         plan.constants(Resource::Surface, &[surface]);
 
         let switches = self.job.switches(picture)
+            | looks.switches
             | Switches::FLUID
-            | Switches::MANY_LOOKS.when(many_looks)
             | Switches::COLORED.when(color.is_none())
             | Switches::PIGMENT.when(color.is_none() && shared.color_mixing == ColorMixing::Multiply)
             | Switches::SMOOTH.when(shared.smoothing > 0.0);
         let mut job = self.job.block(picture, residency, shared.thickness_downsample.ilog2());
         job.scene_margin = job.typical_radius;
         (job.blend, job.refraction_downsample) = (shared.blend as u32, shared.refraction_downsample as i32);
-
-        let cells = self.job.pyramid.cells(job.levels());
-        plan.cleared::<[u32; 4]>(Resource::Volume, cells.clone());
-        if switches.has(Switches::PIGMENT) {
-            plan.cleared::<[u32; 3]>(Resource::Pigment, cells);
-        }
-        (Steps { plan, job, pyramid: self.job.pyramid, switches }, surface)
+        (Steps { plan, job, pyramid: self.job.pyramid, switches }, surface, looks.kinds)
     }
 }
 
@@ -89,8 +118,8 @@ fn smooth(steps: &mut Steps, surface: &SurfaceBlock) {
     steps.plan.cleared::<[Node; 2]>(Resource::Nodes, cells.clone());
     steps.plan.buffer::<[u32; 2]>(Resource::Tasks, cells.end);
     if steps.switches.has(Switches::COLORED) {
-        steps.plan.buffer::<[[u32; 2]; 2]>(Resource::SampleColors, cells.end);
-        steps.plan.buffer::<[[u32; 2]; 2]>(Resource::NodeColors, cells.end);
+        steps.plan.buffer::<[PackedPaint; 2]>(Resource::SampleColors, cells.end);
+        steps.plan.buffer::<[PackedPaint; 2]>(Resource::NodeColors, cells.end);
     }
     let groups = offset_of!(Indirect, cells) + size_of::<[u32; 4]>() * (surface.first_level as usize - 1);
     steps.run(&shaders::FLUID_GATHER, 0, Groups::Indirect(Resource::Indirect, groups));
@@ -107,7 +136,7 @@ fn resolve(steps: &mut Steps) {
     steps.plan.pass("resolve");
     steps.plan.buffer::<[u32; 4]>(Resource::Spots, pixels);
     if steps.switches.has(Switches::COLORED) {
-        steps.plan.buffer::<[u32; 2]>(Resource::SpotColors, pixels);
+        steps.plan.buffer::<PackedPaint>(Resource::SpotColors, pixels);
     }
     steps.run(&shaders::FLUID_RESOLVE, 0, Groups::Indirect(Resource::Indirect, offset_of!(Indirect, pixels)));
 }

@@ -50,6 +50,7 @@ impl Sprites {
         let direct = writable && !(fluids.is_some() && has_separate_source(picture));
         let switches = Switches::SCENE_DEPTH.when(picture.targets.depth_source.is_some())
             | Switches::SOFT_CLIPPED.when(view.limits != 0 || oblique)
+            | super::lighting::switches(&picture.lighting)
             | Switches::SOFT_DIRECT.when(direct)
             | Switches::SOFT_PARTED.when(fluids.is_some())
             | Switches::SOFT_TEXTURED.when(textures.count() > 0)

@@ -30,6 +30,12 @@
 // The most buffers that a record call lends.
 #define MIZZLE_MAX_LENT_BUFFERS 1024
 
+// The most point and spot lights in a picture.
+#define MIZZLE_MAX_LAMPS 16
+
+// The most cascades of the directional light's shadows.
+#define MIZZLE_MAX_CASCADES 4
+
 // The most drops that a host can push to one lens.
 #define MIZZLE_MAX_DROPS 16384
 
@@ -38,6 +44,9 @@
 
 // The most actors in a scene.
 #define MIZZLE_MAX_ACTORS 4096
+
+// The most planes of a container.
+#define MIZZLE_MAX_PLANES 8
 
 // The most bytes of WGSL in a shading function's source.
 #define MIZZLE_MAX_SHADING_BYTES 65536
@@ -162,6 +171,29 @@ typedef uint32_t MizzleImpostorShape;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// A container's shape. Each reaches from -1 to 1 along the container's axes.
+enum MizzleContainerShape
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Only the planes, if there are any.
+  MIZZLE_CONTAINER_SHAPE_NONE = 0,
+  // A box.
+  MIZZLE_CONTAINER_SHAPE_BOX = 1,
+  // A cylinder around the second axis.
+  MIZZLE_CONTAINER_SHAPE_CYLINDER = 2,
+  // A sphere or an ellipsoid.
+  MIZZLE_CONTAINER_SHAPE_SPHERE = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum MizzleContainerShape MizzleContainerShape;
+#else
+typedef uint32_t MizzleContainerShape;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // How a sprite joins what is behind it. Sprites of all modes are sorted together.
 enum MizzleSoftBlend
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -203,6 +235,37 @@ enum MizzlePixelKind
 typedef enum MizzlePixelKind MizzlePixelKind;
 #else
 typedef uint32_t MizzlePixelKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// A common liquid. All share one surface, so they hide each other exactly and blend where they mix.
+enum MizzleFluidPreset
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // The default look.
+  MIZZLE_FLUID_PRESET_WATER = 0,
+  // Green, cloudy water with foam.
+  MIZZLE_FLUID_PRESET_SEA = 1,
+  // White, and clear only in thin films.
+  MIZZLE_FLUID_PRESET_MILK = 2,
+  // Opaque, glossy, and in the particles' colour.
+  MIZZLE_FLUID_PRESET_PAINT = 3,
+  // Clear amber.
+  MIZZLE_FLUID_PRESET_HONEY = 4,
+  // Dark red.
+  MIZZLE_FLUID_PRESET_BLOOD = 5,
+  // Opaque and glowing.
+  MIZZLE_FLUID_PRESET_LAVA = 6,
+  // A liquid mirror.
+  MIZZLE_FLUID_PRESET_MERCURY = 7,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum MizzleFluidPreset MizzleFluidPreset;
+#else
+typedef uint32_t MizzleFluidPreset;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -564,6 +627,16 @@ typedef struct MizzleCamera {
   float projection[16];
   // How the eye moves through the world, in units a second. Sprites stretch along their motion relative to it.
   float velocity[3];
+  // For motion vectors: last frame's projection times its view, without jitter, from the world less this frame's
+  // `origin`. The default, all zeros, means that the camera has not moved.
+  float previous_view_projection[16];
+  // For motion vectors: how far `projection` shifts the picture for temporal antialiasing, in clip space's X and Y.
+  float jitter[2];
+  // For motion vectors: the time since the last frame, over which particles have moved at their velocities.
+  float frame_seconds;
+  // Motion vectors are this times the motion since the last frame, in viewports along the rows and down the
+  // columns. Default 1.
+  float motion_scale[2];
   // Whether the near plane has depth 1. An orthographic matrix does not tell. Default false.
   bool reversed_z;
   // Whether +Y in clip space is the image's first row, as in wgpu or under a Vulkan viewport of negative height.
@@ -571,7 +644,70 @@ typedef struct MizzleCamera {
   bool clip_y_up;
 } MizzleCamera;
 
-// One directional light, ambient light and a plain sky. Colours are linear and directions are in the world.
+// Fog of one colour. Of its four kinds, the thickest counts at each point. All are off by default.
+typedef struct MizzleFog {
+  // Linear, before the pre-exposure.
+  float color[3];
+  // `exp(-density * distance)` of a surface shows.
+  float density;
+  // `exp(-pow(squared_density * distance, 2))` of a surface shows.
+  float squared_density;
+  // The distance at which linear fog begins.
+  float start;
+  // The distance at which linear fog hides everything. There is none unless this is past `start`.
+  float end;
+  // The level along the lighting's `up`, from the camera's `origin`, below which there is height fog.
+  float height;
+  // `exp(-height_density * depth)` of a surface shows at a depth below `height`. A negative value fogs upward.
+  float height_density;
+  // Not 0 if distance is measured along the view axis, as in Unity, and not from the eye.
+  uint32_t along_axis;
+} MizzleFog;
+
+// One shadow map, or one tile of an atlas.
+typedef struct MizzleCascade {
+  // From the world, less the camera's `origin`, to the image's two coordinates and the depth, each from 0 to 1.
+  // Column-major. The second coordinate is 0 at the image's first row.
+  float matrix[16];
+  // The least coordinates of its tile. Default 0.
+  float low[2];
+  // The greatest coordinates of its tile. Default 1.
+  float high[2];
+} MizzleCascade;
+
+// How to read the frame's `shadow_maps`.
+typedef struct MizzleShadows {
+  // How many of `cascades` there are. The default, 0, means no shadows.
+  uint32_t cascade_count;
+  // Not 0 if a greater depth is nearer to the light.
+  uint32_t reversed_z;
+  // The share of the light that a shadow takes. Default 1.
+  float strength;
+  // Finest first. A point takes the first that holds it, and is lit if none does.
+  struct MizzleCascade cascades[4];
+} MizzleShadows;
+
+// A point or spot light. At a distance d it gives `color` times d to the power of `-falloff`, times the square of
+// 1 - (d / `range`) to the fourth, as in Godot and Unity.
+typedef struct MizzleLamp {
+  // In the world, less the camera's `origin`.
+  float position[3];
+  // The distance at which it has faded to nothing. Default 10.
+  float range;
+  // The colour of a white diffuse surface that faces it from one unit away. Default white.
+  float color[3];
+  // 0 to 8; the default, 2, is physical.
+  float falloff;
+  // Where a spot light shines.
+  float direction[3];
+  // The angle from `direction`, in radians, within which a spot light is whole.
+  float inner_angle;
+  // The angle from `direction` at which it has faded to nothing. The default, 0, makes a point light.
+  float outer_angle;
+} MizzleLamp;
+
+// The light of a picture: one directional light with its shadows, lamps, ambient light, a plain sky and fog.
+// Colours are linear and directions are in the world.
 // The defaults are a clear day with +Y up.
 typedef struct MizzleLighting {
   // The size of this struct, set with its defaults.
@@ -593,6 +729,14 @@ typedef struct MizzleLighting {
   float ground_color[3];
   // A factor on the cube map or the plain sky. Default 1.
   float environment_intensity;
+  // Default: none.
+  struct MizzleFog fog;
+  // The shadows of the directional light. Default: none.
+  struct MizzleShadows shadows;
+  // How many of `lamps` shine. Default 0.
+  uint32_t lamp_count;
+  // Point and spot lights, which cast no shadows.
+  struct MizzleLamp lamps[16];
 } MizzleLighting;
 
 // One layer and mip of a 2D image of the host's. Mizzle keeps nothing of it after the frame has finished.
@@ -691,6 +835,11 @@ typedef struct MizzleRecordDesc {
   struct MizzleImage color_output;
   // Takes the rain's offset, right and up in picture heights, and its coverage, where there is rain.
   struct MizzleImage rain_output;
+  // Takes motion vectors in its first two channels, where a surface writes depth.
+  struct MizzleImage motion_output;
+  // The depth of each cascade of `lighting.shadows`. One that is not given reads the first, as in an atlas. Needs
+  // VK_IMAGE_USAGE_SAMPLED_BIT.
+  struct MizzleImage shadow_maps[4];
   // The images of the lent textures that the picture needs.
   const struct MizzleLentTexture *textures;
   // The number of entries in `textures`.
@@ -731,6 +880,20 @@ typedef struct MizzleFluidLook {
   float refraction;
   // Sets both the bending of light and the strength of reflections. 1 to 3; default 1.333.
   float refractive_index;
+  // Linear red, green and blue, multiplied by the actor's and each particle's colour. Default white.
+  float color[3];
+  // Light that deep or opaque fluid gives off, multiplied by the actor's and each particle's colour. Default 0.
+  float emission[3];
+  // How much foam and spray is derived from the particles' velocities, unless the look has a diffuse actor. 0, the
+  // default, to 4.
+  float foam;
+  // The speed at which churning fluid foams, in units a second. The default, 0, means 60 particle radii.
+  float foam_speed;
+  // The colour of foam, spray and bubbles. Default white.
+  float foam_color[3];
+  // With 2, fluid behind the nearest has a surface and a look of its own, at up to twice the cost; with 1 it only
+  // adds thickness. The default, 0, means 2 where actors differ in look or colour.
+  uint32_t depth_layers;
   // Default: refract.
   MizzleBlend blend;
   // Default: surface.
@@ -787,6 +950,24 @@ typedef struct MizzleSimpleFluidLook {
   MizzleBlend blend;
 } MizzleSimpleFluidLook;
 
+// The inside of a shape and of some planes, in the actor's own space. Fluid is flat or round against its walls, and
+// nothing bulges through them.
+typedef struct MizzleContainer {
+  // Default: none.
+  MizzleContainerShape shape;
+  // The shape's middle.
+  float centre[3];
+  // The shape's three half-axes, one after another. Default: the identity.
+  float axes[9];
+  // How many of `planes` cut it. Default 0.
+  uint32_t plane_count;
+  // Four numbers for each plane: a point is inside where a x + b y + c z + d is 0 or more.
+  float planes[32];
+  // Whether particles whose centres are outside are drawn whole, as when a glass is poured. Default false: they
+  // are clipped too.
+  bool spills;
+} MizzleContainer;
+
 // An actor's look, layers, colour and place in the world.
 typedef struct MizzleActorDesc {
   // The size of this struct, set with its defaults.
@@ -802,6 +983,13 @@ typedef struct MizzleActorDesc {
   float basis[9];
   // Linear red, green, blue and alpha, multiplied by each particle's colour. Default white.
   float color[4];
+  // Particles are drawn this many seconds along their velocities, to fill the time between a solver's steps.
+  // -10 to 10; default 0.
+  float advance;
+  // Clips a fluid look's particles. Default: none.
+  struct MizzleContainer container;
+  // With a fluid look: whether the particles are that fluid's foam, spray and bubbles. Default false.
+  bool diffuse;
 } MizzleActorDesc;
 
 // WGSL that has `fn shade(surface: Surface) -> vec4f`, and what that reads. See docs/custom-shading.md.
@@ -1006,6 +1194,9 @@ MizzleResult mizzle_discard(struct MizzleContext context);
 
 // Fills `desc` with its defaults: water.
 MizzleResult mizzle_fluid_look_init(struct MizzleFluidLook *desc, size_t size);
+
+// Fills `desc` with the settings of a `MizzleFluidPreset`.
+MizzleResult mizzle_fluid_look_preset(struct MizzleFluidLook *desc, size_t size, uint32_t preset);
 
 // Fills `desc` with its defaults: ellipsoids.
 MizzleResult mizzle_impostor_look_init(struct MizzleImpostorLook *desc, size_t size);

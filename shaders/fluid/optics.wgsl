@@ -9,6 +9,7 @@ import package::fluid::look::FluidBlock;
 
 // In drawn radii.
 const TRAPPED_PATH: f32 = 12.0;
+const HOT_DEPTH: f32 = 7.0;
 const FROTH_PATH: f32 = 5.0;
 // The part of the light through an edge that comes from the sky.
 const LENS_SHARE: f32 = 0.8;
@@ -103,8 +104,9 @@ fn body_of(look: FluidBlock, point: Point, lit: Incoming) -> Optics {
     let froth = min(look.scattering * point.edge * FROTH_PATH * point.drawn_radius, 0.4);
     let filled = 1.0 - max(clear.r, max(clear.g, clear.b));
     let scattered = (filled * albedo + froth * clear) * lit.wrapped;
-    // Light that leaves at a slant comes from the cooler skin, and is redder.
-    let skin = (1.0 - 0.7 * slant) * vec3f(1.0, 1.0 - 0.85 * slant, 1.0 - slant);
+    // Thin fluid, and the skin that a slanting ray sees, are cooler and so redder.
+    let heat = (1.0 - 0.7 * slant) * mix(0.45, 1.0, smoothstep(0.0, HOT_DEPTH * point.drawn_radius, depth));
+    let skin = heat * heat * vec3f(1.0, heat * heat, heat * heat * heat);
     let glow = look.emission * point.color * skin * (light.pre_exposure * mix(1.0, filled, look.transparency));
     return Optics(color * mix(lit.diffuse, scattered, look.transparency) + glow, look.transparency * clear * tint);
 }

@@ -13,7 +13,7 @@ import package::fluid::wetness::{NEAR_INDEX_BITS, WET};
 // The density of a full cell.
 const FULL: f32 = 65536.0;
 // How far from the near plane particles count, in cells.
-const NEAR_REACH: f32 = 1.2;
+const WET_REACH: f32 = 1.2;
 // No pixel of a cell this wet is dry.
 const SOAKED: f32 = 0.8;
 
@@ -44,7 +44,7 @@ fn deposit(
 ) {
     let listed = listed_particle(group_index(group, groups), thread);
     let particle = load_particle(listed.actor, listed.index);
-    let reach = NEAR_REACH * waterline.width;
+    let reach = WET_REACH * waterline.width;
     if !listed.found || particle.centre.z > job.near.y + reach || particle.centre.z < job.near.x - reach {
         return;
     }
@@ -56,7 +56,7 @@ fn deposit(
         return;
     }
     let spacing = min(2.0 * particle.radius / waterline.width, 1.5);
-    let amounts = tent_weights(fract(position)) * (FULL * spacing * spacing * spacing * closeness / NEAR_REACH);
+    let amounts = tent_weights(fract(position)) * (FULL * spacing * spacing * spacing * closeness / WET_REACH);
     for (var i = 0; i < 4; i++) {
         let cell = floor_int(position) + vec2i(i & 1, i >> 1u);
         if all(vec2u(cell) < vec2u(waterline.size)) {

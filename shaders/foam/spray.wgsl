@@ -20,10 +20,10 @@ import package::foam::common::{FLOW_CELL, FLOW_STEPS, SPECK_STEPS, flow_cell, fl
 // In particle radii: how far specks lie from their particle's centre, and how deep under the surface they show.
 const SPECK_SPREAD: f32 = 2.2;
 const FOAM_DEPTH: f32 = 7.0;
-const SPECKS: u32 = 12u;
+const SPECKS: u32 = 14u;
 // In pixels.
 const SMALLEST_SPECK: f32 = 0.9;
-const LARGEST_SPECK: f32 = 12.0;
+const LARGEST_SPECK: f32 = 16.0;
 // Spray is drawn along the way that it flies in this many seconds, each way.
 const EXPOSURE: f32 = 0.003;
 // A pixel of this optical depth takes no more.
@@ -112,7 +112,7 @@ fn trapped_air(actor: u32, index: u32, velocity: vec3f) -> f32 {
     }
     let against = distance(velocity, sum.xyz / (FLOW_STEPS * max(sum.w, 1e-3)));
     let filled = sum.w * (8.0 / (FLOW_CELL * FLOW_CELL * FLOW_CELL));
-    let churn = smoothstep(0.12, 0.6, against) + 0.7 * (1.0 - smoothstep(0.15, 0.5, filled));
+    let churn = smoothstep(0.25, 0.9, against) + 0.6 * (1.0 - smoothstep(0.15, 0.5, filled));
     return smoothstep(0.4, 1.2, length(velocity)) * min(churn, 1.0);
 }
 
@@ -170,10 +170,14 @@ fn main(
     // Specks keep their places on a particle for as long as it keeps its own in the push.
     let seed = (actors[actor].end - listed.index) << 6u;
     for (var n = 0u; f32(n) < count; n++) {
-        let random = select(scatter(seed + n), vec4f(0.0), diffuse);
+        // The first is a wide, faint veil of bubbles that are too small to see.
+        let random = select(scatter(seed + n), vec4f(0.0), n == 0u);
         let offset = random.xyz * (SPECK_SPREAD * inverseSqrt(max(dot(random.xyz, random.xyz), 1.0)));
-        let radius = particle.radius * select(0.3 + 0.45 * random.w * random.w, 1.0, diffuse);
-        let depth = select(1.1 * min(count - f32(n), 1.0), 2.5 * saturate(color.a), diffuse);
+        var size = vec2f(0.18 + 0.25 * random.w * random.w, 0.8 * min(count - f32(n), 1.0));
+        size = select(size, vec2f(SPECK_SPREAD * 1.4, 0.5 * count / f32(SPECKS)), n == 0u);
+        size = select(size, vec2f(1.0, 2.5 * saturate(color.a)), diffuse);
+        let radius = particle.radius * size.x;
+        let depth = size.y;
         draw_speck(particle.centre + offset * turn * particle.radius, radius, velocity, vec4f(lit, depth), look, deepest);
     }
 }

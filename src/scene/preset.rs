@@ -33,14 +33,21 @@ impl From<FluidPreset> for FluidLook {
         match preset {
             FluidPreset::Water => water,
             FluidPreset::Sea => Self { absorption: [9.0, 2.2, 2.6], scattering: 0.9, foam: 1.0, ..water },
-            FluidPreset::Milk => Self { absorption: [1.0, 2.5, 7.0], scattering: 70.0, smoothness: 0.8, ..water },
-            FluidPreset::Paint => Self { color: [0.85; 3], smoothness: 0.85, ..opaque },
+            FluidPreset::Milk => Self {
+                color: [0.8, 0.78, 0.72],
+                absorption: [1.0, 2.5, 7.0],
+                scattering: 70.0,
+                transparency: 0.6,
+                smoothness: 0.85,
+                ..water
+            },
+            FluidPreset::Paint => Self { color: [0.8; 3], smoothness: 0.85, ..opaque },
             FluidPreset::Honey => {
-                Self { absorption: [0.6, 5.0, 28.0], scattering: 0.7, refractive_index: 1.49, ..water }
+                Self { absorption: [0.5, 3.0, 22.0], scattering: 0.6, refractive_index: 1.49, ..water }
             }
-            FluidPreset::Blood => Self { absorption: [14.0, 260.0, 300.0], scattering: 4.0, ..water },
+            FluidPreset::Blood => Self { absorption: [14.0, 260.0, 300.0], scattering: 2.5, ..water },
             FluidPreset::Lava => {
-                Self { color: [0.03, 0.02, 0.02], emission: [3.2, 0.55, 0.04], smoothness: 0.55, ..opaque }
+                Self { color: [0.03, 0.02, 0.02], emission: [1.3, 0.36, 0.01], smoothness: 0.55, ..opaque }
             }
             FluidPreset::Mercury => Self { color: [0.78, 0.78, 0.8], metalness: 1.0, smoothness: 0.95, ..opaque },
         }

@@ -128,7 +128,7 @@ fn presets_are_opaque_cloudy_or_glowing_as_their_liquids_are() {
         for opaque in [FluidPreset::Milk, FluidPreset::Paint, FluidPreset::Mercury] {
             assert!(seen(opaque, darkness(), WHITE).max_element() < 0.01, "{opaque:?} lets light through");
         }
-        assert!(seen(FluidPreset::Milk, flat_light(), BLACK).min_element() > 0.8);
+        assert!(seen(FluidPreset::Milk, flat_light(), BLACK).min_element() > 0.6);
         let (lava, honey) = (seen(FluidPreset::Lava, darkness(), BLACK), seen(FluidPreset::Honey, darkness(), WHITE));
         assert!(lava.x > 1.0 && lava.x > 3.0 * lava.y && honey.x > 0.5 && honey.z < 0.05, "{lava}, {honey}");
         let mut look = water();

@@ -39,7 +39,7 @@ impl Foam {
         );
         let chosen = |actor: &FrozenActor| {
             let shows = foams(actor) && (actor.is_diffuse() || actor.particles.has_velocities());
-            shows.then_some(shaders::SPECK_SPREAD.into())
+            shows.then_some(2.0 * f64::from(shaders::SPECK_SPREAD))
         };
         Ok(Job::of_actors(picture, 1, chosen).map(|job| Self { job }))
     }

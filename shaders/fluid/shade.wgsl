@@ -91,7 +91,12 @@ fn shade_spot(pixel: vec2i, spot: Spot, radius: f32, owner: Owner, scene: f32) -
     let scale = look.radius_scale;
     let droplet = 3.82 / (scale * scale * scale) * radius * saturate(-dot(face.normal, ray));
     let to_scene = (scene - z) * stretch;
-    let thickness = min(max(spot.geometry.w * stretch, droplet * spot.edge.y), min(to_scene, (face.exit - z) * stretch));
+    var thickness = min(max(spot.geometry.w * stretch, droplet * spot.edge.y), to_scene);
+    if CONTAINED {
+        // The grid blurs a full container's walls, but the chord between them is known.
+        let chord = min((face.exit - z) * stretch, to_scene);
+        thickness = mix(min(thickness, chord), chord, face.pressed * smoothstep(0.65, 0.9, thickness / max(chord, 1e-30)));
+    }
     let scale_to_pixels = pixels_per_unit(z);
     let cover = saturate(max(spot.edge.w * radius * scale_to_pixels * (1.4 * f32(downsample())) + 1.0, face.pressed));
     if cover == 0.0 || z > min(scene, face.exit) || thickness < look.thickness_cutoff {
@@ -101,7 +106,8 @@ fn shade_spot(pixel: vec2i, spot: Spot, radius: f32, owner: Owner, scene: f32) -
     let color = select(surface.color, spot.paint[0], COLORED);
     let alpha = saturate(color.a) * cover;
     // A ridge with deep fluid behind it is part of that fluid, not a lens in the air.
-    let shallow = max(spot.edge.y, saturate(1.3 - thickness / (DEEP_BEHIND * radius)));
+    // The second layer's edges are mostly where it was cut out.
+    let shallow = max(spot.edge.y, saturate(1.3 - thickness / (DEEP_BEHIND * radius)) * f32(!SECOND_LAYER));
     // Where a particle is as large as the picture, the picture cannot tell an edge.
     let told = saturate(2.0 - 4.0 * radius * scale_to_pixels / f32(min(job.size.x, job.size.y)));
     let edge = spot.edge.z * shallow * told * (1.0 - face.pressed);

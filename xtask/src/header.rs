@@ -1,23 +1,24 @@
-//! The files of `include/`: the C header, which cbindgen generates from the library's source, and the shader includes.
+//! The generated files: the C header and the C# declarations, from the library's source, and the shader includes.
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use crate::{Project, includes};
+use crate::{Project, csharp, includes, upm};
 
 pub const PATH: &str = "include/mizzle.h";
 
-fn c_header(project: &Project) -> Result<String> {
+pub fn read_library(project: &Project) -> Result<cbindgen::Bindings> {
     let root = project.shell.current_dir();
     let config = cbindgen::Config::from_file(root.join("cbindgen.toml")).map_err(|message| anyhow!(message))?;
     let bindings = cbindgen::Builder::new().with_config(config).with_src(root.join("src/lib.rs")).generate();
-    let mut text = Vec::new();
-    bindings.context("cbindgen could not read the library")?.write(&mut text);
-    Ok(String::from_utf8(text)?)
+    bindings.context("cbindgen could not read the library")
 }
 
 /// Each file's path and text.
 fn generate(project: &Project) -> Result<Vec<(&'static str, String)>> {
-    Ok([(PATH, c_header(project)?)].into_iter().chain(includes::generate(project)?).collect())
+    let (bindings, mut text) = (read_library(project)?, Vec::new());
+    bindings.write(&mut text);
+    let header = [(PATH, String::from_utf8(text)?)];
+    Ok(header.into_iter().chain(includes::generate(project)?).chain(csharp::generate(&bindings)?).collect())
 }
 
 pub fn write(project: &Project) -> Result<()> {
@@ -25,7 +26,7 @@ pub fn write(project: &Project) -> Result<()> {
         project.shell.write_file(path, text)?;
         println!("Wrote {path}");
     }
-    Ok(())
+    upm::add_metas(project)
 }
 
 pub fn check_current(project: &Project) -> Result<()> {

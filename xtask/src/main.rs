@@ -1,6 +1,7 @@
 //! The project's commands: `cargo xtask TASK`.
 
 mod bench;
+mod csharp;
 mod header;
 mod includes;
 mod lint;
@@ -8,6 +9,7 @@ mod pictures;
 mod samples;
 mod setup;
 mod unity;
+mod upm;
 mod windows;
 
 use std::path::{Path, PathBuf};
@@ -25,10 +27,12 @@ Usage: cargo xtask TASK
   test         runs the tests on lavapipe; further arguments go to cargo test
   test-unity   runs the plugin in a stand-in Unity player; --time measures the render event
   test-windows draws with mizzle.dll under Wine, and checks the MSVC and Android targets
+  test-csharp  lints and tests the C# bindings on .NET and Mono, and checks the Unity package
+  bench-csharp times a push from C# against the same push from C
   bench        times whole frames against other renderers; --help lists its options
   pictures     renders docs/images/; further arguments choose pictures by name
   lint         checks formatting, clippy, C warnings, include/ and the library's exports
-  header       writes the C header and the shader includes in include/
+  header       writes the C header, the shader includes and the C# declarations
 
 On Debian and Ubuntu, each task first installs the packages that it lacks.";
 
@@ -110,8 +114,10 @@ fn run(task: &str, arguments: &[String]) -> Result<()> {
         ("pictures", _) => pictures::run(&project, arguments),
         ("build", []) => build(&project),
         ("lint", []) => lint::run(&project),
+        ("test-csharp", []) => csharp::test(&project),
+        ("bench-csharp", []) => csharp::bench(&project),
         ("header", []) => header::write(&project),
-        ("build" | "lint" | "header", [extra, ..]) => {
+        ("build" | "lint" | "header" | "test-csharp" | "bench-csharp", [extra, ..]) => {
             bail!("{task} takes no arguments, but got '{extra}'")
         }
         ("help" | "--help" | "-h", _) => {

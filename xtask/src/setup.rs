@@ -58,6 +58,8 @@ pub const WINE: &[Need] = &[program("wine", "wine wine64"), header("stb/stb_imag
 
 pub const BABYLON: &[Need] = &[program("node", "nodejs"), program("npm", "npm")];
 
+pub const MONO: &[Need] = &[program("mono", "mono-runtime libmono-system-core4.0-cil libmono-system-numerics4.0-cil")];
+
 pub const PICTURES: &[Need] = &[program("optipng", "optipng")];
 
 pub const LINT: &[Need] = &[program("c++", "g++"), program("nm", "binutils")];

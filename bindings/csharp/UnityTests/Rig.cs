@@ -1,0 +1,177 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Runtime.InteropServices;
+using Mizzle.Sample;
+using Unity.Collections;
+using UnityEngine;
+using UnityEngine.Experimental.Rendering;
+using UnityEngine.Rendering;
+using UnityEngine.Rendering.RenderGraphModule;
+using UnityEngine.Rendering.Universal;
+using Object = UnityEngine.Object;
+
+namespace Mizzle.Tests
+{
+    /// <summary>
+    /// A scene with a camera at (0, 0, -4) that looks along +Z, and the two pipelines' frames. The plugin really draws.
+    /// The package's shader does not run: clears and a read-back take the place of its copies.
+    /// </summary>
+    internal sealed class Rig : IDevice, IDisposable
+    {
+        public const int Size = 64;
+        public const float Backdrop = 0.25f;
+
+        public static readonly Gpu Gpu = new Gpu(Size, Size);
+
+        private readonly Dictionary<int, Texture> globals = new Dictionary<int, Texture>();
+        private Texture colorTarget, depthTarget;
+
+        static Rig() => Gpu.LoadPlugin();
+
+        public Rig()
+        {
+            (Graphics.Device, Application.isPlaying, Gpu.IsVulkan) = (this, true, true);
+            (RenderSettings.sun, ReflectionProbe.defaultTexture, LightProbes.Everywhere) = (null, null, default);
+            Debug.Console.Clear();
+            Camera.transform.position = new Vector3(0, 0, -4);
+            Camera.scaledPixelWidth = Size;
+            Camera.name = Guid.NewGuid().ToString();
+            Feature.Create();
+        }
+
+        private delegate void RenderEvent(int id, IntPtr data);
+
+        public Camera Camera { get; } = new GameObject().AddComponent<Camera>();
+
+        public MizzleRendererFeature Feature { get; } = ScriptableObject.CreateInstance<MizzleRendererFeature>();
+
+        /// <summary>The last frame's events of the pipeline, copies and draws, with a space after each.</summary>
+        public string Steps { get; private set; }
+
+        /// <summary>The depth of a wall over the whole picture, or 0 for none.</summary>
+        public float SceneDepth { get; set; }
+
+        /// <summary>Counted from the bottom left, as in all of Unity's textures.</summary>
+        public static Float3 Pixel(int x, int y) => Gpu.Pixel(x, y);
+
+        public static bool Shows(int x, int y) => !Pixel(x, y).Equals(new Float3(Backdrop, Backdrop, Backdrop));
+
+        /// <summary>An actor with one particle of radius 1, which is 8 pixels at the origin.</summary>
+        public static MizzleActor Actor(LookAsset look, Vector3 position = default)
+        {
+            MizzleActor actor = new GameObject().AddComponent<MizzleActor>();
+            (actor.look, actor.transform.position) = (look, position);
+            actor.SetParticles(new Vector3[1], 1);
+            return actor;
+        }
+
+        public static T Look<T>()
+            where T : LookAsset => ScriptableObject.CreateInstance<T>();
+
+        public void DrawUniversal(CameraRenderType type = CameraRenderType.Base, float renderScale = 1) => Frame(() =>
+        {
+            var camera = new UniversalCameraData { camera = Camera, renderType = type };
+            var (renderer, data) = (new ScriptableRenderer(), new RenderingData { cameraData = new CameraData { Data = camera } });
+            Feature.OnCameraPreCull(renderer, data.cameraData);
+            Feature.AddRenderPasses(renderer, ref data);
+
+            TextureHandle Transient() => new TextureHandle { Texture = Target((int)(Size * renderScale)) };
+            var resources = new UniversalResourceData { activeColorTexture = Transient(), activeDepthTexture = Transient() };
+            resources.isActiveTargetBackBuffer = !renderer.Queue.Any(pass => pass.requiresIntermediateTexture);
+            if (renderer.Queue.Any(pass => pass.input == ScriptableRenderPassInput.Depth))
+                resources.cameraDepthTexture = Transient();
+            var lights = new UniversalLightData { mainLightIndex = RenderSettings.sun == null ? -1 : 0 };
+            lights.visibleLights = new NativeArray<VisibleLight>(new[] { new VisibleLight { light = RenderSettings.sun } }, Allocator.Persistent);
+
+            var recorded = new List<(RenderPassEvent, CommandBuffer)>();
+            foreach (ScriptableRenderPass pass in renderer.Queue.OrderBy(pass => pass.renderPassEvent))
+            {
+                var (graph, commands) = (new RenderGraph(), new CommandBuffer());
+                pass.RecordRenderGraph(graph, new ContextContainer { Items = new ContextItem[] { camera, resources, lights } });
+                graph.Execute(commands);
+                recorded.Add((pass.renderPassEvent, commands));
+            }
+            Execute(recorded);
+        });
+
+        public void DrawBuiltIn() => Frame(() =>
+        {
+            MizzleCamera component = Camera.GetComponent<MizzleCamera>() ?? Camera.gameObject.AddComponent<MizzleCamera>();
+            component.Send("OnPreCull");
+            component.Send("OnPreRender");
+            Execute(Camera.Buffers.OrderBy(buffer => buffer.When));
+            Steps += "OnRenderImage ";
+            component.Send("OnRenderImage", Target(Size), null);
+        });
+
+        /// <summary>Fails a test that left an error in the console.</summary>
+        public void Dispose()
+        {
+            World.Existing?.Dispose();
+            foreach (Object alive in Object.Alive.ToArray().Where(alive => alive != null))
+                Object.DestroyImmediate(alive);
+            Assert.Equal(string.Join("\n", Debug.Console), "");
+        }
+
+        IntPtr IDevice.Create(RenderTexture texture) =>
+            Gpu.CreateImage(texture.width, texture.height, texture.format == RenderTextureFormat.Depth, texture.dimension == TextureDimension.Cube);
+
+        void IDevice.SetTarget(RenderTargetIdentifier color, RenderTargetIdentifier depth) => (colorTarget, depthTarget) = (color.Texture, depth.Texture);
+
+        void IDevice.SetTexture(int name, RenderTargetIdentifier texture) => globals[name] = texture.Texture;
+
+        void IDevice.ClearDepth()
+        {
+            Steps += "Clear ";
+            Gpu.Clear(depthTarget.Pointer, default);
+        }
+
+        void IDevice.Draw(int pass)
+        {
+            Steps += $"{(Copier.Pass)pass} ";
+            switch ((Copier.Pass)pass)
+            {
+                case Copier.Pass.ColorIn:
+                    Gpu.Clear(colorTarget.Pointer, new Float4(Backdrop, Backdrop, Backdrop, 1));
+                    break;
+                case Copier.Pass.DepthIn when SceneDepth > 0:
+                    Gpu.Clear(depthTarget.Pointer, new Float4(SceneDepth, 0, 0, 0));
+                    break;
+                case Copier.Pass.CubeIn:
+                    byte[] sky = globals[Copier.CubeId].Pixels;
+                    Gpu.Clear(colorTarget.Pointer, new Float4(sky[0], sky[1], sky[2], 1));
+                    break;
+                case Copier.Pass.ColorOut or Copier.Pass.ImpostorsOut:
+                    Gpu.Show(globals[Copier.ColorId].Pointer);
+                    break;
+            }
+        }
+
+        void IDevice.Draw(Mesh mesh) => Steps += $"Mesh{mesh.SubMesh.indexCount} ";
+
+        void IDevice.Issue(IntPtr callback, int id, IntPtr data)
+        {
+            Steps += id == Gpu.DrawEvent ? "Plugin " : "";
+            Marshal.GetDelegateForFunctionPointer<RenderEvent>(callback)(id, data);
+        }
+
+        private static RenderTexture Target(int size) => new RenderTexture(size, size, GraphicsFormat.R16G16B16A16_SFloat, GraphicsFormat.None);
+
+        private void Execute<T>(IEnumerable<(T When, CommandBuffer Commands)> buffers)
+        {
+            foreach ((T when, CommandBuffer commands) in buffers.Where(buffer => buffer.Commands.Commands.Count > 0))
+            {
+                Steps += $"{when} ";
+                Graphics.ExecuteCommandBuffer(commands);
+            }
+        }
+
+        private void Frame(Action draw)
+        {
+            (Time.frameCount, Time.timeAsDouble, Steps) = (Time.frameCount + 1, Time.timeAsDouble + 1, "");
+            Gpu.RunFrame(draw);
+            World.Existing?.Context.UnityTakeError();
+        }
+    }
+}

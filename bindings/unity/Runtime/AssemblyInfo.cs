@@ -1,0 +1,4 @@
+using System.Runtime.CompilerServices;
+
+[assembly: InternalsVisibleTo("Mizzle.Universal")]
+[assembly: InternalsVisibleTo("UnityTests")]

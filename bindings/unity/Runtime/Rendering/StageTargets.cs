@@ -1,0 +1,32 @@
+using UnityEngine;
+using UnityEngine.Rendering;
+
+namespace Mizzle
+{
+    /// <summary>A camera's images at one point of its frame. All are render textures, never the screen.</summary>
+    public struct StageTargets
+    {
+        /// <summary>The camera.</summary>
+        public Camera Camera;
+
+        /// <summary>The colour to draw into.</summary>
+        public RenderTargetIdentifier Color;
+
+        /// <summary>The depth buffer that goes with it.</summary>
+        public RenderTargetIdentifier Depth;
+
+        /// <summary>The scene so far, to sample. It may be <see cref="Color"/> itself, so copy it before you draw there.</summary>
+        public RenderTargetIdentifier SceneColor;
+
+        /// <summary>The camera's depth texture, if the renderer has one.</summary>
+        public RenderTargetIdentifier? SceneDepth;
+
+        /// <summary>In pixels, after any render scale.</summary>
+        public int Width, Height;
+
+        /// <summary>As <see cref="Camera.worldToCameraMatrix"/> and <see cref="Camera.projectionMatrix"/>, with any jitter.</summary>
+        public Matrix4x4 View, Projection;
+
+        internal Light MainLight;
+    }
+}

@@ -1,7 +1,8 @@
 // Lists the particles that are near the air. The rest stay spheres, which is what a search would make of them.
 //
 // Each cell has eight octants, a little wider than the spacing. A particle is exposed if more than a few of the 27
-// octants around its own are empty.
+// octants around its own are empty. Clumped particles leave more gaps than that, so a whole cell is also inside the
+// fluid if none of the cells around it is nearly empty.
 
 import package::anisotropy::cells::{
     Neighbour, TAG_BITS, Thread, row_tag, search, search_counts, slot_step, thread_index, wrap_slot,
@@ -10,6 +11,8 @@ import package::common::job::GROUP_SIZE;
 
 // Chance leaves this many empty inside a fluid.
 const INNER_GAPS: u32 = 2u;
+// A cell with fewer octants filled is nearly empty.
+const INNER_OCTANTS: u32 = 3u;
 // Sixteen times what a cell holds at rest. The particles of a fuller slot stay spheres.
 const FULLEST_SLOT: u32 = 256u;
 
@@ -66,6 +69,7 @@ fn octants_toward(offset: vec3i) -> u32 {
 fn inner_octants(slot: u32, tag: u32) -> u32 {
     // A byte for each octant.
     var filled = vec2u(0u);
+    var fewest = 8u;
     for (var z = -1; z <= 1; z++) {
         for (var y = -1; y <= 1; y++) {
             for (var x = -1; x <= 1; x++) {
@@ -75,12 +79,13 @@ fn inner_octants(slot: u32, tag: u32) -> u32 {
                 let own = octants_toward(offset);
                 let ones = (vec2u(own & 0xfu, own >> 4u) * 0x00204081u) & vec2u(0x01010101u);
                 filled += ones * countOneBits(held & octants_toward(-offset));
+                fewest = min(fewest, countOneBits(held));
             }
         }
     }
     let enough = ((filled + (128u - 27u + INNER_GAPS) * 0x01010101u) >> vec2u(7u)) & vec2u(0x01010101u);
     let bits = (enough * 0x01020408u) >> vec2u(24u);
-    return tag | bits.x | (bits.y << 4u);
+    return tag | select(bits.x | (bits.y << 4u), 0xffu, fewest >= INNER_OCTANTS);
 }
 
 fn is_exposed(place: u32, inner: vec2u) -> bool {

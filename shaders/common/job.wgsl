@@ -141,6 +141,11 @@ fn pixel_index(pixel: vec2i) -> u32 {
 const GROUP_SIZE: u32 = 64u;
 const GROUPS_PER_ROW: u32 = 32768u;
 
+fn fold(groups: u32) -> vec4u {
+    let rows = groups / GROUPS_PER_ROW + 1u;
+    return vec4u((groups + rows - 1u) / rows, rows, 1u, 0u);
+}
+
 fn group_index(group: vec3u, groups: vec3u) -> u32 {
     return group.y * groups.x + group.x;
 }

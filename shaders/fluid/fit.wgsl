@@ -267,7 +267,8 @@ fn main(
     let whole = 1.047 * reach * reach;
     // Only a body's edge is trimmed: threads and droplets, with the background on all sides, stay whole.
     let trim = length(outward(sums.background, whole)) * (1.0 - smoothstep(0.6, 0.85, sums.background.z / whole));
-    let edge = vec4f(outward(sums.air, whole), share * FARTHEST_OUTWARD, select(trim, 0.0, EVEN_OUTLINE)) / FARTHEST_OUTWARD;
+    let trimmed = select(trim, 0.0, EVEN_OUTLINE);
+    let edge = vec4f(outward(sums.air, whole), share * FARTHEST_OUTWARD, trimmed) / FARTHEST_OUTWARD;
     let slope = pack2x16float(clamp(plane.xy, vec2f(-50.0), vec2f(50.0)));
     nodes[slot] = Node(own.q + plane.z / site.per_q, slope, pack_edge(edge, samples[slot | 1u].y != 0u));
     if COLORED {

@@ -1,6 +1,6 @@
 // Turns the counters into the sizes of indirect dispatches and draws. The argument says what the next splat draws.
 
-import package::common::job::{GROUPS_PER_ROW, GROUP_SIZE, argument, job};
+import package::common::job::{GROUP_SIZE, argument, fold, job};
 import package::common::queue::{Batch, CLASSES, Counts, Span, class_start, counters};
 import package::common::tiles::TILE;
 
@@ -27,11 +27,6 @@ struct Indirect {
 @group(0) @binding(8) var<storage, read_write> batch: Batch;
 @group(0) @binding(16) var<storage, read_write> indirect: Indirect;
 @group(0) @binding(17) var<storage, read_write> counts: Counts;
-
-fn fold(groups: u32) -> vec4u {
-    let rows = groups / GROUPS_PER_ROW + 1u;
-    return vec4u((groups + rows - 1u) / rows, rows, 1u, 0u);
-}
 
 @compute @workgroup_size(1)
 fn main() {

@@ -6,8 +6,14 @@ use xshell::cmd;
 use crate::{DEMO, Project, build, setup};
 
 /// Each picture's name, whether it starts from the demo's arguments, and its own.
-const PICTURES: [(&str, bool, &str); 7] = [
+const PICTURES: [(&str, bool, &str); 9] = [
     ("wave", true, "--size 1280x720"),
+    ("splash", false, "assets/mpm_splash.ply --radius 0.005 --eye 1.3,0.9,1.45 --target 0.45,0.33,0.45"),
+    (
+        "anisotropy",
+        false,
+        "assets/mpm_splash.ply --radius 0.005 --eye 1.3,0.9,1.45 --target 0.45,0.33,0.45 --anisotropy auto",
+    ),
     ("ellipsoids", false, "--scene knot"),
     ("spheres", false, "--scene knot --draw spheres"),
     ("soft", false, "--scene smoke"),

@@ -3,17 +3,18 @@
 
 mod body;
 
+use std::mem::offset_of;
 use std::ops::Range;
 
 pub(super) use self::body::Bodies;
 use self::body::Body;
 use super::Residency;
 use super::grid::folded;
-use crate::plan::{Plan, Step, bytes};
+use crate::plan::{Groups, Plan, Step, bytes};
 use crate::scene::{FrozenActor, Snapshot};
 use crate::shaders::{
     self, CELL_SPACINGS, FARTHEST_AUTO_SHIFT, GROUP_SIZE, LONGEST_AUTO_AXIS, Neighbour, RUN_SLOTS, Resource,
-    SearchBlock, SearchCounts, SearchedActor, Shader, Switches,
+    SearchBlock, SearchCounts, SearchGroups, SearchedActor, Shader, Switches,
 };
 
 /// The table has at least this many slots, and at least one for every two particles.
@@ -60,8 +61,13 @@ pub(super) fn shape(plan: &mut Plan, snapshot: &Snapshot, residency: &Residency,
     run(plan, &shaders::ANISOTROPY_EXPOSE_MARK, 0, slots);
     run(plan, &shaders::ANISOTROPY_EXPOSE_LIST, 0, slots);
     plan.pass("shape");
-    run(plan, &shaders::ANISOTROPY_SHAPE_NEAR, 0, particles);
-    run(plan, &shaders::ANISOTROPY_SHAPE_FAR, 0, particles);
+    run_list(plan, &shaders::ANISOTROPY_SHAPE_NEAR, offset_of!(SearchGroups, exposed));
+    run_list(plan, &shaders::ANISOTROPY_SHAPE_FAR, offset_of!(SearchGroups, sparse));
+}
+
+fn run_list(plan: &mut Plan, shader: &'static Shader, groups: usize) {
+    run(plan, &shaders::ANISOTROPY_PREPARE, 0, 1);
+    plan.dispatch(shader, Switches::default(), 0, Groups::Indirect(Resource::SearchGroups, groups));
 }
 
 fn run(plan: &mut Plan, shader: &'static Shader, argument: u32, threads: u32) {
@@ -70,6 +76,7 @@ fn run(plan: &mut Plan, shader: &'static Shader, argument: u32, threads: u32) {
 
 fn declare_scratch(plan: &mut Plan, &SearchBlock { chunk_count, slots, particles, .. }: &SearchBlock) {
     plan.cleared::<SearchCounts>(Resource::SearchCounts, 0..1);
+    plan.buffer::<SearchGroups>(Resource::SearchGroups, 1);
     plan.cleared::<u32>(Resource::SlotCounts, 0..slots);
     plan.cleared::<u32>(Resource::SlotSums, 0..2 * slots / RUN_SLOTS);
     plan.buffer::<u32>(Resource::SlotStarts, slots + 1);

@@ -95,7 +95,7 @@ struct Declarations {
     items: BTreeMap<String, String>,
     resources: BTreeSet<String>,
     switches: BTreeSet<String>,
-    shaders: usize,
+    shaders: Vec<String>,
 }
 
 impl Declarations {
@@ -144,11 +144,11 @@ impl Declarations {
                  takes_argument: {takes_argument}, source: include_str!(\"{file}.wgsl\"), bindings: &[{bindings}], \
                  switches: &[{switch_list}] }};",
                 name.to_shouty_snake_case(),
-                self.shaders,
+                self.shaders.len(),
                 entry.name,
                 vertex.is_some(),
             );
-            self.shaders += 1;
+            self.shaders.push(format!("&{}, ", name.to_shouty_snake_case()));
             self.declare(&name, shader);
         }
     }
@@ -227,7 +227,8 @@ impl Declarations {
         let items: Vec<_> = self.items.into_values().collect();
         format!(
             "#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)] pub enum Resource {{ {resources} }}\n\
-             impl Switches {{ {switches} }}\n{}\n",
+             impl Switches {{ {switches} }}\npub static ALL: &[&Shader] = &[{}];\n{}\n",
+            self.shaders.concat(),
             items.join("\n")
         )
     }

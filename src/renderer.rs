@@ -6,9 +6,10 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::error::{Result, ensure, stale_handle};
 use crate::gpu::{Executor, Image, Report, Scratch};
-use crate::plan::Planner;
+use crate::plan::{ImageInfo, Planner};
 use crate::scene::{Snapshot, unique_id};
-use crate::{Frame, ViewDesc};
+use crate::shaders::Switches;
+use crate::{Frame, ViewDesc, passes};
 
 /// A handle to a view: one camera's scratch memory and choice of actors. Zero is no view.
 #[repr(C)]
@@ -55,6 +56,8 @@ pub struct Stats {
     pub thinned: u32,
     /// The bytes of this view's scratch and of the renderer's particles and staging.
     pub memory_bytes: u64,
+    /// How many pipelines, over all views, general ones have stood in for since the last warm-up.
+    pub missed_pipelines: u32,
     /// Empty unless the view has `timing`.
     pub passes: Vec<PassTime>,
 }
@@ -93,7 +96,12 @@ impl Renderer {
 
     /// A renderer on a device made with at least [`Self::device_descriptor`]'s required features.
     pub fn new(device: &wgpu::Device) -> Result<Self> {
-        let executor = Executor::new(device)?;
+        Self::with_cache(device, None)
+    }
+
+    /// As [`Self::new`], with a cache of the host's that shortens compiling.
+    pub fn with_cache(device: &wgpu::Device, cache: Option<wgpu::PipelineCache>) -> Result<Self> {
+        let executor = Executor::new(device, cache)?;
         let planner = Planner::new(device.limits().max_texture_dimension_2d, executor.largest_buffer());
         Ok(Self { executor, planner, views: BTreeMap::new() })
     }
@@ -145,6 +153,33 @@ impl Renderer {
         self.encode(encoder, view, snapshot, frame).map(drop)
     }
 
+    /// Compiles all that [`Self::record`] can need for a view, with such images and these stages, whatever the looks
+    /// and particles are then, but for shading functions that are not in the snapshot. What the snapshot's looks do not
+    /// foretell is drawn by general pipelines, which are slower, until the next warm-up. It takes seconds.
+    pub fn warm_up(&mut self, view: View, snapshot: &Snapshot, frame: &Frame<Image>) -> Result<()> {
+        let (desc, described) =
+            (self.views.get(&view).ok_or_else(|| stale_handle("view"))?.desc, self.describe(frame)?);
+        let plan = self.planner.apart().plan(snapshot, &desc, &described)?;
+        let others = passes::rehearsals(snapshot, &desc, &described, &self.limits())?;
+        // Actors leave the picture and return.
+        let toggled = Switches::ONE_ACTOR.when(snapshot.actors.len() > 1);
+        self.executor.prepare(&plan, &frame.images, Some(toggled));
+        for other in others {
+            // A look that these images do not allow needs no pipeline.
+            if let Ok(plan) = self.planner.apart().plan(&other.snapshot, &other.view, &described) {
+                self.executor.prepare(&plan, &frame.images, other.likely.then_some(toggled));
+            }
+        }
+        self.executor.prepare_all();
+        Ok(())
+    }
+
+    fn describe(&self, frame: &Frame<Image>) -> Result<Frame<ImageInfo>> {
+        let images = frame.images.try_map(|slot, image| image.describe(slot, &frame.images))?;
+        let buffers = frame.buffers.iter().map(|(name, buffer)| Ok((*name, self.executor.describe(*name, buffer)?)));
+        Ok(frame.with(images, buffers.collect::<Result<_>>()?))
+    }
+
     /// As [`Self::record`], and tells whether there was anything to record.
     pub(crate) fn encode(
         &mut self,
@@ -153,10 +188,9 @@ impl Renderer {
         snapshot: &Snapshot,
         frame: &Frame<Image>,
     ) -> Result<bool> {
+        let described = self.describe(frame)?;
         let state = self.views.get_mut(&view).ok_or_else(|| stale_handle("view"))?;
-        let images = frame.images.try_map(|slot, image| image.describe(slot, &frame.images))?;
-        let buffers = frame.buffers.iter().map(|(name, buffer)| Ok((*name, self.executor.describe(*name, buffer)?)));
-        let plan = self.planner.plan(snapshot, &state.desc, &frame.with(images, buffers.collect::<Result<_>>()?))?;
+        let plan = self.planner.plan(snapshot, &state.desc, &described)?;
         self.executor.run(&plan, encoder, &mut state.scratch, frame, state.desc.timing);
 
         let chosen = snapshot.actors.iter().filter(|actor| actor.desc.layers & state.desc.layer_mask != 0);
@@ -192,6 +226,7 @@ impl Renderer {
             drawn: counts.drawn,
             thinned: counts.thinned,
             memory_bytes: self.executor.memory_bytes() + state.scratch.memory_bytes(),
+            missed_pipelines: self.executor.missed_pipelines(),
             passes,
         })
     }

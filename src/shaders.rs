@@ -89,6 +89,15 @@ impl Switches {
         self.0 & other.0 != 0
     }
 
+    pub(crate) fn bits(self) -> u64 {
+        self.0
+    }
+
+    /// The same with each of `other` turned over.
+    pub(crate) fn toggled(self, other: Self) -> Self {
+        Self(self.0 ^ other.0)
+    }
+
     /// Only those that the shader declares.
     pub fn of(self, shader: &Shader) -> Self {
         Self(self.0 & shader.switches.iter().fold(0, |all, (_, switch)| all | switch.0))

@@ -79,6 +79,38 @@ impl Gpu {
         })
     }
 
+    /// A colour and a depth target like the bench's own, with the depth cleared.
+    pub fn multisampled(&self, sample_count: u32) -> [wgpu::Texture; 2] {
+        let targets = [&self.color, &self.depth].map(|like| {
+            self.device.create_texture(&wgpu::TextureDescriptor {
+                label: None,
+                size: like.size(),
+                mip_level_count: 1,
+                sample_count,
+                dimension: like.dimension(),
+                format: like.format(),
+                usage: self.depth.usage(),
+                view_formats: &[],
+                texture_binding_view_dimension: None,
+            })
+        });
+        self.clear_depth(&targets[1]);
+        targets
+    }
+
+    pub fn clear_depth(&self, depth: &wgpu::Texture) {
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                view: &view(depth),
+                depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Store }),
+                stencil_ops: None,
+            }),
+            ..Default::default()
+        });
+        self.queue.submit([encoder.finish()]);
+    }
+
     /// Submits and waits.
     pub fn finish(&self, encoder: wgpu::CommandEncoder) -> Result<()> {
         self.queue.submit([encoder.finish()]);

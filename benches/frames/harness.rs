@@ -31,5 +31,6 @@ pub fn measure(bench: &Bench, scene: &Scene, look: &[&str]) -> Result<Measuremen
         passes: passes.filter_map(|(name, ms)| Some((name.clone(), ms.as_f64()?))).collect(),
         drawn: report["drawn"].as_u64(),
         picture: Picture::load(&picture, options.size)?,
+        flicker: None,
     })
 }

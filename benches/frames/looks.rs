@@ -47,5 +47,5 @@ fn simple_in_c(bench: &Bench, scene: &Scene) -> Result<Measurement> {
 
 fn toon(bench: &Bench, scene: &Scene) -> Result<Measurement> {
     let shading = Shading { source: TOON, parameters: &[[0.1, 0.5, 0.9, 1.0]], ..Shading::default() };
-    library::measure_shaded(bench, scene, FluidLook::default(), Some(&shading), ViewDesc::default())
+    library::measure_setup(bench, scene, &library::Setup { shading: Some(&shading), ..Default::default() })
 }

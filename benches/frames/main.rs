@@ -3,6 +3,8 @@
 
 mod anisotropy;
 mod effect;
+mod features;
+mod flicker;
 mod fluid;
 mod gpu;
 mod harness;
@@ -12,6 +14,7 @@ mod looks;
 mod measure;
 mod options;
 mod picture;
+mod pushes;
 mod rain;
 mod report;
 mod scene;
@@ -30,6 +33,7 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 /// Each gets its own tables.
 const EFFECTS: &[&[Effect]] = &[
     &[fluid::EFFECT, impostors::EFFECT, looks::SIMPLE, looks::CUSTOM, anisotropy::EFFECT],
+    &[features::EFFECT, flicker::EFFECT],
     soft::EFFECTS,
     rain::EFFECTS,
 ];
@@ -61,6 +65,9 @@ fn run() -> Result<()> {
         let rows: Vec<_> = scenes.iter().map(|scene| effect.measure(&bench, scene)).collect::<Result<_>>()?;
         text += &report::tables(effect, &rows);
         faults.extend(rows.iter().flat_map(|row| row.faults()));
+    }
+    if bench.options.times("pushes") {
+        text += &pushes::table()?;
     }
     print!("{text}");
     fs::write(bench.options.output.join("report.md"), text)?;

@@ -19,6 +19,8 @@ pub struct Measurement {
     pub passes: Passes,
     pub drawn: Option<u64>,
     pub picture: Picture,
+    /// For a scene that is watched.
+    pub flicker: Option<f64>,
 }
 
 impl Measurement {
@@ -50,7 +52,9 @@ pub fn time(bench: &Bench, scene: &Scene, drawer: &mut impl Drawer) -> Result<Me
     for _ in 0..WARM_UP_FRAMES {
         draw(0)?;
     }
-    let frames: Vec<_> = (0..bench.options.frames).map(draw).collect::<Result<_>>()?;
+    let frames: Vec<_> = (0..bench.options.frames).map(&mut draw).collect::<Result<_>>()?;
+    let watch = |pose| draw(pose).and_then(|_| gpu.picture());
+    let pictures = (0..if scene.watched { scene.poses() } else { 0 }).map(watch).collect::<Result<Vec<_>>>()?;
 
     let (_, (last_passes, drawn)) = &frames[frames.len() - 1];
     let all_passes = || frames.iter().flat_map(|(_, (passes, _))| passes);
@@ -60,6 +64,7 @@ pub fn time(bench: &Bench, scene: &Scene, drawer: &mut impl Drawer) -> Result<Me
         passes: last_passes.iter().map(|(name, _)| (name.clone(), pass_median(name))).collect(),
         drawn: Some(*drawn),
         picture: gpu.picture()?,
+        flicker: scene.watched.then(|| Picture::flicker(&pictures)),
     })
 }
 

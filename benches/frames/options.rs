@@ -3,14 +3,16 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use crate::scene::Scene;
+use crate::scene::{Scene, stress};
 use crate::{EFFECTS, Result};
 
 pub const USAGE: &str = "\
 Usage: cargo xtask bench [OPTIONS] [FILE.ply ...]
 
   FILE.ply         adds a row; binary little-endian, with the floats x, y, z and radius
-  --rows LIST      particle counts of the timing scene, dambreak, or none; default 10k,100k,1m,dambreak
+  --rows LIST      particle counts of the timing scene; dambreak, closeup, far, spray, sheet, ordered or stray;
+                   or none. Default 10k,100k,1m,dambreak
+  --sequence DIR   adds rows to flicker, from a folder of such files
   --effects LIST   such as fluid or rain; default all
   --sides LIST     such as rust, c, unculled, classic or babylon; default all
   --size WxH       default 1920x1080
@@ -23,6 +25,7 @@ const MAX_SIZE: u32 = 8192;
 /// Where a row's particles come from.
 pub enum Source {
     Wave { name: String, count: u32 },
+    Stress(String),
     File(PathBuf),
 }
 
@@ -30,6 +33,7 @@ pub struct Options {
     pub rows: Vec<Source>,
     effects: Option<Vec<String>>,
     pub sides: Option<Vec<String>>,
+    pub sequence: Option<PathBuf>,
     pub size: [u32; 2],
     pub frames: usize,
     pub print_device: bool,
@@ -45,6 +49,7 @@ impl Options {
             rows: rows("10k,100k,1m,dambreak")?,
             effects: None,
             sides: None,
+            sequence: None,
             size: [1920, 1080],
             frames: 15,
             print_device: false,
@@ -59,6 +64,7 @@ impl Options {
                 "--rows" => options.rows = rows(&value()?)?,
                 "--effects" => options.effects = Some(value()?.split(',').map(effect).collect::<Result<_>>()?),
                 "--sides" => options.sides = Some(value()?.split(',').map(side).collect::<Result<_>>()?),
+                "--sequence" => options.sequence = Some(value()?.into()),
                 "--size" => options.size = size(&value()?)?,
                 "--frames" => options.frames = frames(&value()?)?,
                 "--print-device" => options.print_device = true,
@@ -102,9 +108,15 @@ fn row(name: &str) -> Result<Source> {
     if name == "dambreak" {
         return Ok(Source::File(Path::new(ROOT).join("assets/dambreak_wave.ply")));
     }
+    if stress::NAMES.contains(&name) {
+        return Ok(Source::Stress(name.into()));
+    }
     let count = name.to_lowercase().replace('k', "000").replace('m', "000000").parse().ok();
     let count = count.filter(|count| (100..=mizzle::MAX_PARTICLES).contains(count)).ok_or_else(|| {
-        format!("--rows has '{name}'; give dambreak, or a count from 100 to {}, such as 50k", mizzle::MAX_PARTICLES)
+        format!(
+            "--rows has '{name}'; give a name from --help, or a count from 100 to {}, such as 50k",
+            mizzle::MAX_PARTICLES
+        )
     })?;
     Ok(Source::Wave { name: format!("wave-{name}"), count })
 }
@@ -129,7 +141,7 @@ fn frames(text: &str) -> Result<usize> {
 }
 
 fn effect(name: &str) -> Result<String> {
-    let names: Vec<_> = EFFECTS.iter().copied().flatten().map(|effect| effect.name).collect();
+    let names: Vec<_> = EFFECTS.iter().copied().flatten().map(|effect| effect.name).chain(["pushes"]).collect();
     if names.contains(&name) {
         Ok(name.into())
     } else {

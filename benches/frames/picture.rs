@@ -63,6 +63,23 @@ impl Picture {
         (sum / f64::max(count, 1.0)).sqrt()
     }
 
+    /// How far a pixel is from the mean of itself a frame before and a frame after, in 255ths: the root mean square
+    /// over the channels of the covered pixels. Steady change counts for nothing.
+    pub fn flicker(frames: &[Self]) -> f64 {
+        let (mut sum, mut count) = (0.0, 0.0);
+        for ((before, now), after) in frames.iter().zip(&frames[1..]).zip(&frames[2..]) {
+            for index in
+                (0..now.pixels.len()).filter(|&index| [before, now, after].iter().any(|frame| frame.covered[index]))
+            {
+                for channel in 0..3 {
+                    let [a, b, c] = [before, now, after].map(|frame| f64::from(frame.pixels[index][channel]));
+                    (sum, count) = (sum + (b - 0.5 * (a + c)).powi(2), count + 1.0);
+                }
+            }
+        }
+        (sum / f64::max(count, 1.0)).sqrt()
+    }
+
     /// The pixels that both cover, over those that either does.
     pub fn overlap(&self, other: &Self) -> f64 {
         let pairs = || self.covered.iter().zip(&other.covered);

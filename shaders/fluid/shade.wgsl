@@ -98,7 +98,7 @@ fn shade_spot(pixel: vec2i, spot: Spot, radius: f32, owner: Owner, scene: f32) -
         thickness = mix(min(thickness, chord), chord, face.pressed * smoothstep(0.65, 0.9, thickness / max(chord, 1e-30)));
     }
     let scale_to_pixels = pixels_per_unit(z);
-    let cover = saturate(max(spot.edge.w * radius * scale_to_pixels * (1.4 * f32(downsample())) + 1.0, face.pressed));
+    let cover = saturate(max(spot.edge.w * radius * scale_to_pixels * f32(downsample()) + 1.0, face.pressed));
     if cover == 0.0 || z > min(scene, face.exit) || thickness < look.thickness_cutoff {
         return NO_SURFACE;
     }

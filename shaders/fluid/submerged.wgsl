@@ -1,7 +1,8 @@
 // Shades the pixels whose rays begin under water. A ray is absorbed until it meets the scene or leaves the fluid,
 // which it does at the end of the thickness. There it is refracted, or past the critical angle, mirrored.
 
-import package::common::job::{flip_depth, job, near_z, pixels_per_unit, view_point, view_ray};
+import package::common::backdrop::sample_scene;
+import package::common::job::{INFINITY, flip_depth, job, near_z, pixels_per_unit, project, view_point, view_ray};
 import package::common::lighting::{light, to_world};
 import package::common::particles::{actor_of, particle_color};
 import package::common::scene::{downsample, scene_z, to_raster};
@@ -19,6 +20,7 @@ import package::fluid::wetness::{NEAR_INDEX_BITS, WET};
 // must end to count as touching it.
 const SLOPE_STEP: f32 = 2.5;
 const CONTACT: f32 = 2.5;
+const TRACE_STEPS: i32 = 10;
 
 @group(0) @binding(107) var wetness: texture_2d<f32>;
 @group(0) @binding(108) var<storage> near_particle: u32;
@@ -36,6 +38,32 @@ fn tangent(position: vec2f, exit: vec3f, step: vec2f) -> vec3f {
     let before = exit_at(position - step);
     let after = exit_at(position + step);
     return (after.xyz - exit) * after.w + (exit - before.xyz) * before.w + vec3f(step, 0.0) * (1e-6 * job.typical_radius);
+}
+
+// The scene that a mirrored ray meets, how far away in w; or a w of 0 if it leaves the picture first.
+fn trace(start: vec3f, direction: vec3f, first_step: f32) -> vec4f {
+    let size = vec2f(job.viewport_size);
+    var span = vec2f(0.0, INFINITY);
+    var distance = first_step;
+    var found = vec2f(0.0);
+    // It doubles its steps until it is behind the scene, and then halves the last.
+    for (var i = 0; i < TRACE_STEPS; i++) {
+        let point = start + direction * distance;
+        let place = project(point) * f32(downsample());
+        let seen = point.z > job.near.y && all(place > vec2f(0.5)) && all(place < size - 0.5);
+        var past = !seen;
+        if seen {
+            let scene = scene_z(vec2i(place));
+            past = point.z > scene && scene > start.z * 0.5;
+            found = select(found, place, past);
+        }
+        span = select(vec2f(distance, span.y), vec2f(span.x, distance), past);
+        distance = select(0.5 * (span.x + span.y), 2.0 * distance, span.y == INFINITY);
+    }
+    if found.x == 0.0 {
+        return vec4f(0.0);
+    }
+    return vec4f(sample_scene(found).rgb, distance);
 }
 
 @compute @workgroup_size(8, 8)
@@ -83,10 +111,17 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let mirrored = fresnel(vec3f(bare * bare), 1.0, beyond) * (look.reflection * exit.w);
         bent = ratio * ray + (ratio * cosine - beyond) * normal;
 
-        // The picture does not hold what the surface mirrors, so that is more of the same fluid.
-        point.thickness = 3.0 * path;
+        // What the surface mirrors is the scene if the picture holds it, and else more of the same fluid.
+        var seen = vec4f(0.0);
+        if job.blend == REFRACT && mirrored.g > 0.04 {
+            seen = trace(exit.xyz, reflect(ray, normal), 0.5 * path);
+        }
+        if seen.w == 0.0 {
+            seen = vec4f(surroundings(light.to_world * reflect(ray, normal), 0.5), 3.0 * path);
+        }
+        point.thickness = seen.w;
         let depths = body_of(look, point, lit);
-        let image = depths.added + depths.passed * surroundings(light.to_world * reflect(ray, normal), 0.5);
+        let image = depths.added + depths.passed * seen.rgb;
         optics = Optics(optics.added + optics.passed * mirrored * image, optics.passed * (1.0 - mirrored));
     }
     // The water climbs the lens at the waterline, and darkens it.

@@ -112,6 +112,8 @@ struct Cast {
     normal: vec3f,
     // Its spot's z and gap.
     layer: vec2f,
+    // How far inside the outline of any of them it is, in world units.
+    inside: f32,
 }
 
 fn cast_at(nearest: Cast, particle: Particle, position: vec2f, layer: vec2f) -> Cast {
@@ -120,15 +122,24 @@ fn cast_at(nearest: Cast, particle: Particle, position: vec2f, layer: vec2f) -> 
     let hit = intersect(ray);
     let z = particle.centre.z + hit.front * particle.drawn_radius;
     let back = particle.centre.z + hit.back * particle.drawn_radius;
-    let wins = hit.found && layer.x > 0.0 && z < nearest.z && back >= job.near.x;
+    let meets = hit.found && layer.x > 0.0 && back >= job.near.x;
+    let wins = meets && z < nearest.z;
     let normal = (ray.origin + hit.front * ray.direction) * to_unit;
-    return Cast(select(nearest.z, z, wins), select(nearest.normal, normal, wins), select(nearest.layer, layer, wins));
+    let closest = ray.origin + 0.5 * (hit.front + hit.back) * ray.direction;
+    let outward = closest * to_unit;
+    let inside = 0.5 * (1.0 - dot(closest, closest)) * particle.drawn_radius * inverseSqrt(dot(outward, outward) + 1e-6);
+    return Cast(
+        select(nearest.z, z, wins),
+        select(nearest.normal, normal, wins),
+        select(nearest.layer, layer, wins),
+        max(nearest.inside, select(0.0, inside, meets)),
+    );
 }
 
 // The spot at a position in a quad, `within` it from 0 to 1. It has a z of 0 if there is none.
 fn spot_in(quad: Quad, position: vec2f, within: vec2f) -> Spot {
     var weights = quad.present * tent_weights(within);
-    var nearest = Cast(INFINITY, vec3f(0.0, 0.0, -1.0), vec2f(0.0));
+    var nearest = Cast(INFINITY, vec3f(0.0, 0.0, -1.0), vec2f(0.0), 0.0);
     if quad.casts {
         nearest = cast_at(nearest, quad.a, position, vec2f(quad.z.x, quad.gap.x));
         nearest = cast_at(nearest, quad.b, position, vec2f(quad.z.y, quad.gap.y));
@@ -147,6 +158,11 @@ fn spot_in(quad: Quad, position: vec2f, within: vec2f) -> Spot {
         let near = near_z(position);
         let own = vec3f(nearest.z, nearest.normal.xy / facing);
         spot = with_own_shape(spot, select(own, vec3f(near, 0.0, 0.0), nearest.z < near));
+        if !quad.solid {
+            // The last pixel before the outline fades, as the trimmed edge does, so that the outline has no stairs.
+            let pixel = 1.0 / (pixels_per_unit(nearest.z) * f32(job.downsample));
+            spot.edge.w = min(spot.edge.w, (nearest.inside - 0.98 * pixel) / quad.radius);
+        }
     }
     return spot;
 }

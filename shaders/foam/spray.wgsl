@@ -100,8 +100,8 @@ fn draw_speck(centre: vec3f, radius: f32, velocity: vec3f, color: vec4f, look: F
     }
 }
 
-// From 0 to about 1.
-fn trapped_air(actor: u32, index: u32, velocity: vec3f) -> f32 {
+// From 0 to 1, and how much of the space around is fluid.
+fn trapped_air(actor: u32, index: u32, velocity: vec3f) -> vec2f {
     let position = flow_position(actor, centres[index].xyz) - 0.5;
     let within = fract(position);
     var sum = vec4f(0.0);
@@ -112,8 +112,8 @@ fn trapped_air(actor: u32, index: u32, velocity: vec3f) -> f32 {
     }
     let against = distance(velocity, sum.xyz / (FLOW_STEPS * max(sum.w, 1e-3)));
     let filled = sum.w * (8.0 / (FLOW_CELL * FLOW_CELL * FLOW_CELL));
-    let churn = smoothstep(0.25, 0.9, against) + 0.6 * (1.0 - smoothstep(0.15, 0.5, filled));
-    return smoothstep(0.4, 1.2, length(velocity)) * min(churn, 1.0);
+    let churn = smoothstep(0.25, 0.9, against) + 0.5 * (1.0 - smoothstep(0.15, 0.5, filled));
+    return vec2f(smoothstep(0.4, 1.2, length(velocity)) * min(churn, 1.0), filled);
 }
 
 // Foam scatters light every way alike.
@@ -150,6 +150,7 @@ fn main(
     let diffuse = (actors[actor].flags & IS_DIFFUSE) != 0u;
     var color = vec4f(look.foam_color, 1.0);
     var count = 1.0;
+    var veil = 0.0;
     var deepest = 1e30;
     if diffuse {
         color *= particle_color(actor, listed.index);
@@ -160,7 +161,9 @@ fn main(
         if hidden || dot(velocity, velocity) < 0.16 {
             return;
         }
-        count = look.foam * f32(SPECKS) * trapped_air(actor, listed.index, velocity);
+        let air = trapped_air(actor, listed.index, velocity);
+        count = look.foam * f32(SPECKS) * air.x;
+        veil = 0.3 * look.foam * air.x * smoothstep(0.05, 0.35, air.y);
     }
 
     let lit = light_on(particle, color.rgb);
@@ -174,7 +177,7 @@ fn main(
         let random = select(scatter(seed + n), vec4f(0.0), n == 0u);
         let offset = random.xyz * (SPECK_SPREAD * inverseSqrt(max(dot(random.xyz, random.xyz), 1.0)));
         var size = vec2f(0.18 + 0.25 * random.w * random.w, 0.8 * min(count - f32(n), 1.0));
-        size = select(size, vec2f(SPECK_SPREAD * 1.4, 0.5 * count / f32(SPECKS)), n == 0u);
+        size = select(size, vec2f(SPECK_SPREAD * 1.4, veil), n == 0u);
         size = select(size, vec2f(1.0, 2.5 * saturate(color.a)), diffuse);
         let radius = particle.radius * size.x;
         let depth = size.y;

@@ -216,6 +216,8 @@ pub struct ViewStats {
     pub thinned: u32,
     /// The bytes of this view's scratch and of the context's particles and staging.
     pub memory_bytes: u64,
+    /// How many pipelines, over all views, general ones have stood in for since the last warm-up.
+    pub missed_pipelines: u32,
     /// The sum of all passes, in milliseconds; 0 unless the view has `timing`.
     pub gpu_ms: f32,
     /// The number of entries in `passes`.
@@ -236,6 +238,7 @@ impl From<crate::Stats> for ViewStats {
             drawn: stats.drawn,
             thinned: stats.thinned,
             memory_bytes: stats.memory_bytes,
+            missed_pipelines: stats.missed_pipelines,
             gpu_ms: stats.gpu_ms(),
             pass_count: stats.passes.len().min(MAX_PASSES) as u32,
             passes: std::array::from_fn(pass),
@@ -309,6 +312,21 @@ pub unsafe extern "C" fn mizzle_record(context: Context, desc: *const RecordDesc
             // SAFETY: the host vouches for its command buffer, images and frame numbers.
             unsafe { vulkan.record(desc.command_buffer, timeline, desc.view, committed, &desc.picture()?) }
         })
+    })
+}
+
+/// Compiles all that `mizzle_record` can need for the view, with such images and these stages, whatever the looks and
+/// particles are then, but for shading functions that are not in the last commit. What that commit's looks do not
+/// foretell is drawn by general pipelines, which are slower, until the next warm-up. It takes seconds, and record
+/// calls wait for it. The command buffer and the frame numbers are not read, and no image is touched.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_warm_up(context: Context, desc: *const RecordDesc) -> Status {
+    with_context(context, |state| {
+        // SAFETY: the host passes its descriptor, and vouches for its images and buffers.
+        unsafe {
+            let (desc, committed) = (RecordDesc::read(desc)?, state.committed.lock().clone());
+            state.with_renderer(|vulkan| vulkan.warm_up(desc.view, &committed, &desc.picture()?))
+        }
     })
 }
 

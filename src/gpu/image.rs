@@ -126,7 +126,7 @@ impl Image<'_> {
 
 /// Views of the host's images, made when first needed and kept for one record call.
 pub(super) struct HostViews<'a> {
-    images: &'a Images<Image<'a>>,
+    pub images: &'a Images<Image<'a>>,
     buffers: &'a [(u64, &'a wgpu::Buffer)],
     views: FxHashMap<(Slot, TextureUsages), wgpu::TextureView>,
 }

@@ -1,6 +1,7 @@
 //! Runs plans on a wgpu device. It knows nothing about particles.
 
 mod bindings;
+mod general;
 mod image;
 mod pipelines;
 mod readback;
@@ -15,17 +16,17 @@ use self::bindings::{Bindings, GroupCache};
 use self::image::HostViews;
 pub use self::image::Image;
 pub(crate) use self::image::suits;
-use self::pipelines::Pipelines;
+use self::pipelines::{Attachments, Pipelines};
 use self::readback::Readback;
 pub(crate) use self::readback::Report;
 use self::recorder::Recorder;
 use self::resources::Store;
 use self::staging::Staging;
 use self::textures::Textures;
-use crate::Frame;
 use crate::error::{Result, ensure};
-use crate::plan::{Need, Plan, Step};
-use crate::shaders::Resource;
+use crate::plan::{Call, Need, Plan, Step};
+use crate::shaders::{self, Resource, Switches};
+use crate::{Frame, Images};
 
 /// One view's memory.
 #[derive(Default)]
@@ -64,12 +65,12 @@ impl Executor {
         .union(Features::RG11B10UFLOAT_RENDERABLE)
         .union(Features::TEXTURE_COMPRESSION_BC);
 
-    pub fn new(device: &wgpu::Device) -> Result<Self> {
+    pub fn new(device: &wgpu::Device, cache: Option<wgpu::PipelineCache>) -> Result<Self> {
         const CURE: &str = "request it with Renderer::device_descriptor";
         ensure!(device.features().contains(Self::REQUIRED_FEATURES), Unsupported, "device lacks IMMEDIATES; {CURE}");
         let limits = device.limits();
         for (name, has, needs) in [
-            ("max_immediate_size", limits.max_immediate_size.into(), 4),
+            ("max_immediate_size", limits.max_immediate_size.into(), general::IMMEDIATE_BYTES.into()),
             ("max_storage_buffers_per_shader_stage", limits.max_storage_buffers_per_shader_stage.into(), 16),
             ("max_storage_buffer_binding_size", limits.max_storage_buffer_binding_size, 128 << 20),
         ] {
@@ -77,7 +78,7 @@ impl Executor {
         }
         Ok(Self {
             device: device.clone(),
-            pipelines: Pipelines::new(device),
+            pipelines: Pipelines::new(device, cache),
             shared: Store::default(),
             textures: Textures::default(),
             staging: Staging::default(),
@@ -132,7 +133,36 @@ impl Executor {
 
     /// Drops the pipelines too, one of which may have failed to build.
     pub fn forget_pipelines(&mut self) {
-        self.pipelines = Pipelines::new(&self.device);
+        self.pipelines = Pipelines::new(&self.device, self.pipelines.cache.take());
+    }
+
+    /// Builds a general pipeline for every compute shader, and the pipelines that general ones have stood in for.
+    pub fn prepare_all(&mut self) {
+        for shader in shaders::ALL.iter().filter(|shader| !shader.draws && !shader.name.ends_with("_custom")) {
+            self.pipelines.prepare(&Call::new(shader, Switches::default(), 0), None, false);
+        }
+        self.pipelines.build_missed();
+    }
+
+    /// Builds general pipelines for a plan's steps. With `own`, it also builds their own, as they are and with
+    /// those switches turned over.
+    pub fn prepare(&mut self, plan: &Plan, images: &Images<Image>, own: Option<Switches>) {
+        for step in plan.steps() {
+            let (call, attachments) = match step {
+                Step::Dispatch(call, _) => (call, None),
+                Step::Draw(call, draw) => (call, Some(Attachments::of(draw, plan, images))),
+                _ => continue,
+            };
+            self.pipelines.prepare(call, attachments, own.is_some());
+            if let Some(toggled) = own {
+                let other = Call { switches: call.switches.toggled(toggled).of(call.shader), ..call.clone() };
+                self.pipelines.prepare(&other, attachments, true);
+            }
+        }
+    }
+
+    pub fn missed_pipelines(&self) -> u32 {
+        self.pipelines.missed() as u32
     }
 
     /// Records a plan. Its report replaces those of earlier plans that share a stage.

@@ -1,7 +1,7 @@
 //! Turns a plan's steps into wgpu commands.
 
 use super::bindings::Bindings;
-use super::pipelines::{Attachments, Pipelines};
+use super::pipelines::{Attachments, Pipeline, Pipelines};
 use super::readback::Timer;
 use crate::Viewport;
 use crate::plan::{Call, Draw, Groups, Plan, Slot, Step, Target, Vertices};
@@ -45,7 +45,10 @@ impl<'a> Recorder<'a> {
                 }
                 Step::Copy(slot, resource, area) => self.copy(encoder, *slot, *resource, *area),
                 Step::Bind(resource, source) => self.bindings.bind(*resource, source),
-                Step::Draw(call, draw) => self.draw(encoder, name, call, draw),
+                Step::Draw(call, draw) => {
+                    let attachments = Attachments::of(draw, plan, self.bindings.host.images);
+                    self.draw(encoder, name, call, draw, attachments)
+                }
                 Step::Dispatch(..) => {
                     // Each of wgpu's passes costs as much to record as several dispatches.
                     taken =
@@ -84,10 +87,11 @@ impl<'a> Recorder<'a> {
     }
 
     fn dispatch(&mut self, pass: &mut wgpu::ComputePass, call: &Call, groups: Groups) {
-        pass.set_pipeline(self.pipelines.compute(call));
+        let (Pipeline::Compute(pipeline), data, words) = self.pipelines.get(call, None) else { return };
+        pass.set_pipeline(&pipeline);
         pass.set_bind_group(0, &self.bindings.group(call.shader, self.pipelines), &[]);
-        if call.shader.takes_argument {
-            pass.set_immediates(0, &call.argument.to_ne_bytes());
+        if words > 0 {
+            pass.set_immediates(0, bytemuck::cast_slice(&data[..words]));
         }
         match groups {
             Groups::Direct([x, y]) => pass.dispatch_workgroups(x, y, 1),
@@ -97,7 +101,14 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, label: &str, call: &Call, draw: &Draw) {
+    fn draw(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        label: &str,
+        call: &Call,
+        draw: &Draw,
+        attachments: Attachments,
+    ) {
         fn keep<T>() -> wgpu::Operations<T> {
             wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store }
         }
@@ -106,15 +117,6 @@ impl<'a> Recorder<'a> {
             Target::Own(resource) => (self.bindings.image(resource).clone(), wgpu::Operations::default()),
         });
         let depth = draw.depth.map(|_| self.bindings.host.attachment(Slot::DepthTarget));
-        let attachments = Attachments {
-            color: color.as_ref().map(|(view, _)| (view.texture().format(), draw.blending)),
-            depth: depth.as_ref().map(|view| view.texture().format()).zip(draw.depth),
-            samples: color
-                .as_ref()
-                .map(|(view, _)| view)
-                .or(depth.as_ref())
-                .map_or(1, |view| view.texture().sample_count()),
-        };
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some(label),
             color_attachments: color
@@ -133,10 +135,11 @@ impl<'a> Recorder<'a> {
         let area = draw.area;
         pass.set_viewport(area.x as f32, area.y as f32, area.width as f32, area.height as f32, 0.0, 1.0);
         pass.set_scissor_rect(area.x, area.y, area.width, area.height);
-        pass.set_pipeline(self.pipelines.render(call, attachments));
+        let (Pipeline::Render(pipeline), data, words) = self.pipelines.get(call, Some(attachments)) else { return };
+        pass.set_pipeline(&pipeline);
         pass.set_bind_group(0, &self.bindings.group(call.shader, self.pipelines), &[]);
-        if call.shader.takes_argument {
-            pass.set_immediates(0, &call.argument.to_ne_bytes());
+        if words > 0 {
+            pass.set_immediates(0, bytemuck::cast_slice(&data[..words]));
         }
         match draw.vertices {
             Vertices::Direct(count) => pass.draw(0..count, 0..1),

@@ -42,6 +42,11 @@ impl Planner {
         super::plan(snapshot, view, frame, &self.limits, &mut self.residency)
     }
 
+    /// A planner for the same device that has uploaded nothing.
+    pub(crate) fn apart(&self) -> Self {
+        Self { limits: self.limits, residency: Residency::default() }
+    }
+
     /// Has the next plan upload everything again.
     pub fn forget(&mut self) {
         self.residency = Residency::default();

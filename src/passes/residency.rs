@@ -8,8 +8,9 @@ use super::Picture;
 use super::anisotropy::{self, Bodies};
 use super::grid::folded;
 use super::ingest::ingest;
+use super::layout;
 use crate::plan::{Need, Plan, Step, bytes};
-use crate::scene::{FrozenActor, LookDesc, MAX_ACTORS, MAX_PARTICLES, Snapshot};
+use crate::scene::{Actor, FrozenActor, LookDesc, MAX_ACTORS, MAX_PARTICLES, Snapshot};
 use crate::shaders::{self, GROUP_SIZE, Resource, Switches};
 
 /// Every actor may end in a chunk that is nearly empty.
@@ -31,6 +32,7 @@ pub(super) struct Residency {
 
 #[derive(Clone, Debug, Default)]
 struct Place {
+    actor: Option<Actor>,
     chunks: Range<u32>,
     /// The push or, for lent buffers, the commit that these chunks hold, and whether with velocities and spins.
     version: Option<(u64, [bool; 2])>,
@@ -60,7 +62,7 @@ impl Residency {
         let particles = || snapshot.actors.iter().map(|actor| &actor.particles);
         let chunk_counts = || particles().map(|packed| packed.count().div_ceil(GROUP_SIZE));
         let (needed, held) = (chunk_counts().sum::<u32>(), self.capacity.0);
-        let chunks = if (held / 4..=held).contains(&needed) { held } else { (needed + needed / 8).min(MAX_CHUNKS) };
+        let chunks = if (held / 4..=held).contains(&needed) { held } else { (needed + needed / 4).min(MAX_CHUNKS) };
         let shapes = snapshot.actors.iter().any(FrozenActor::has_shapes);
         let colors = particles().any(|packed| packed.has_colors());
         let uses = |extra: usize| snapshot.actors.iter().any(|actor| self.extras(actor)[extra]);
@@ -78,15 +80,22 @@ impl Residency {
             };
         }
 
-        self.places.resize(snapshot.actors.len(), Place::default());
-        let mut first = 0;
-        for (place, count) in self.places.iter_mut().zip(chunk_counts()) {
-            if place.chunks != (first..first + count) {
-                *place = Place { chunks: first..first + count, ..Place::default() };
-                self.table_is_current = false;
-            }
-            first += count;
-        }
+        // Both lists are in the order of the handles.
+        let known =
+            |actor: &FrozenActor| self.places.binary_search_by_key(&Some(actor.handle), |place| place.actor).ok();
+        let before: Vec<_> = snapshot.actors.iter().map(|actor| Some(&self.places[known(actor)?])).collect();
+        let sizes: Vec<_> =
+            before.iter().map(|place| place.map(|place| place.chunks.start)).zip(chunk_counts()).collect();
+        let runs = layout::lay_out(&sizes, chunks).into_iter().zip(before).zip(snapshot.actors.iter());
+        let places: Vec<_> = runs
+            .map(|((chunks, before), actor)| match before {
+                Some(before) if before.chunks == chunks => before.clone(),
+                _ => Place { actor: Some(actor.handle), chunks, ..Place::default() },
+            })
+            .collect();
+        self.table_is_current &=
+            places.iter().map(|place| &place.chunks).eq(self.places.iter().map(|place| &place.chunks));
+        self.places = places;
 
         let slots = chunks * GROUP_SIZE;
         plan.need(Resource::ChunkActors, Need::Shared(bytes::<u32>(chunks)));
@@ -106,9 +115,13 @@ impl Residency {
     ) {
         let snapshot = picture.snapshot;
         if !std::mem::replace(&mut self.table_is_current, true) && self.capacity.0 > 0 {
-            let owners =
-                self.places.iter().zip(0u32..).flat_map(|(place, actor)| place.chunks.clone().map(move |_| actor));
-            plan.push(Step::Upload(Resource::ChunkActors, 0, owners.flat_map(u32::to_ne_bytes).collect()));
+            // A gap goes to the actor before it, whose particles end before the gap.
+            let mut owners = Vec::new();
+            for (place, actor) in self.places.iter().zip(0u32..) {
+                owners.resize(place.chunks.start as usize, actor.saturating_sub(1));
+                owners.resize(place.chunks.end as usize, actor);
+            }
+            plan.push(Step::Upload(Resource::ChunkActors, 0, bytemuck::cast_slice(&owners).to_vec().into()));
         }
         let mut actors: Vec<_> = actors.collect();
         let bodies = Bodies::around(snapshot, &mut actors);

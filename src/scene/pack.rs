@@ -12,6 +12,9 @@ pub(super) const LARGEST: f32 = 1e18;
 /// Lengths below this count as zero.
 pub(super) const SMALLEST: f32 = 1e-18;
 
+/// So many particles at a time stay in the nearest cache while each of their arrays is copied.
+const BLOCK: usize = 256;
+
 /// An actor's good particles.
 #[derive(Debug, Default)]
 pub(crate) struct Packed {
@@ -72,27 +75,34 @@ impl Packed {
 
     /// A particle's orientation and semi-axis lengths as shaders read them, unless the particles are spheres.
     pub fn shape(&self, index: usize) -> Option<(Quat, Vec3)> {
-        let [xy, zw, x, y] = *self.shapes.get(index)?;
+        let shape @ [xy, zw, ..] = *self.shapes.get(index)?;
         let orientation = Quat::from_array([xy, xy >> 16, zw, zw >> 16].map(|bits| f32::from(bits as i16)));
-        let lengths = [x >> 11, y >> 11, (x & 0x7ff) << 10 | y & 0x3ff].map(|bits| f32::from_bits(bits << 10));
-        Some((orientation.normalize(), lengths.into()))
+        Some((orientation.normalize(), lengths_of(shape)))
     }
 
     /// Replaces the contents, keeping the allocations where they are of a fitting size.
-    pub(super) fn fill(&mut self, particles: &Particles) -> Result<()> {
+    pub(crate) fn fill(&mut self, particles: &Particles) -> Result<()> {
         let pushed = particles.pushed();
         reset(&mut self.centres, pushed)?;
         reset(&mut self.shapes, if particles.anisotropy.is_some() { pushed } else { 0 })?;
         reset(&mut self.colors, if particles.colors.is_some() { pushed } else { 0 })?;
         reset(&mut self.velocities, if particles.velocities.is_some() { pushed } else { 0 })?;
         reset(&mut self.spins, if particles.has_spins() { pushed } else { 0 })?;
-        (self.reach, self.thinnest, self.lent) = (0.0, f32::INFINITY, None);
-        match particles.active {
-            Some(active) => self.extend(particles, active.iter().map(|&index| index as usize)),
-            None => self.extend(particles, 0..particles.count),
+        (self.low, self.high, self.lent) = (Vec4::INFINITY, Vec4::NEG_INFINITY, None);
+        for first in (0..pushed).step_by(BLOCK) {
+            let block = first..pushed.min(first + BLOCK);
+            match particles.active {
+                Some(active) => self.extend(particles, active[block].iter().map(|&index| index as usize)),
+                None => self.extend(particles, block),
+            }
         }
-        self.reach = self.reach.max(self.high.w);
-        self.top_speed = self.velocities.iter().map(|&v| Vec3::from(v).length_squared()).fold(0.0, f32::max).sqrt();
+        (self.reach, self.thinnest) = (self.high.w, f32::INFINITY);
+        for lengths in self.shapes.iter().map(|&shape| lengths_of(shape)) {
+            self.reach = self.reach.max(lengths.max_element());
+            self.thinnest = self.thinnest.min(lengths.element_sum() - lengths.max_element() - lengths.min_element());
+        }
+        let speeds = self.velocities.iter().map(|&velocity| Vec3::from(velocity).length_squared().to_bits());
+        self.top_speed = f32::from_bits(speeds.max().unwrap_or(0)).sqrt();
         self.average_radii();
         self.skipped = (pushed - self.centres.len()) as u32;
         self.version = super::unique_id();
@@ -111,56 +121,104 @@ impl Packed {
         }
     }
 
-    fn extend(&mut self, particles: &Particles, indices: impl Iterator<Item = usize>) {
-        // Plain spheres get a loop of their own, which the compiler keeps in registers.
-        let moving = particles.velocities.is_some() || particles.has_spins();
-        if particles.anisotropy.is_none() && particles.colors.is_none() && !moving {
-            self.extend_with::<false>(particles, indices);
-        } else {
-            self.extend_with::<true>(particles, indices);
+    /// Copies one array after another, in loops that the compiler can keep tight. A fault in any marks the particle by
+    /// its radius.
+    fn extend(&mut self, particles: &Particles, indices: impl Iterator<Item = usize> + Clone) {
+        let (Particles { positions, radius, radii, .. }, first) = (*particles, self.centres.len());
+        let centre = |index, radius| Vec3::from(positions.get(index)).extend(radius).to_array();
+        match radii {
+            Some(radii) => self.centres.extend(indices.clone().map(|index| centre(index, radii.get(index)))),
+            None => self.centres.extend(indices.clone().map(|index| centre(index, radius))),
         }
+        let centres = &mut self.centres[first..];
+        if let Some(anisotropy) = &particles.anisotropy {
+            self.shapes.extend(indices.clone().zip(&mut *centres).map(|(index, [.., radius])| {
+                let Some((orientation, lengths)) = ellipsoid(anisotropy, index) else {
+                    *radius = 0.0;
+                    return [0; 4];
+                };
+                if particles.sized_by_shape() {
+                    *radius = lengths.as_dvec3().element_product().cbrt() as f32;
+                }
+                pack_shape(orientation, lengths)
+            }));
+        }
+        if let Some(colors) = &particles.colors {
+            let mut linear = [Vec4::ZERO; BLOCK];
+            for ((index, [.., radius]), slot) in indices.clone().zip(&mut *centres).zip(&mut linear) {
+                let color = match colors {
+                    Colors::Linear(colors) => Vec4::from(colors.get(index)),
+                    Colors::Srgb(colors) => srgb::decode(colors.get(index)),
+                };
+                *radius = if color.is_finite() { *radius } else { 0.0 };
+                *slot = color.clamp(Vec4::ZERO, Vec3::splat(f16::MAX.to_f32()).extend(1.0));
+            }
+            self.colors.resize(first + centres.len(), [f16::ZERO; 4]);
+            let values = linear.map(|color| color.to_array());
+            self.colors[first..].as_flattened_mut().convert_from_f32_slice(values[..centres.len()].as_flattened());
+        }
+        if let Some(velocities) = particles.velocities {
+            extend_finite(&mut self.velocities, indices.clone().map(|index| velocities.get(index)), centres);
+        }
+        if particles.has_spins() {
+            extend_finite(&mut self.spins, indices.map(|index| spin(particles, index)), centres);
+        }
+
+        let mut found = bounds(centres);
+        if !found.2 {
+            self.drop_bad(first);
+            found = bounds(&self.centres[first..]);
+        }
+        (self.low, self.high) = (self.low.min(found.0), self.high.max(found.1));
     }
 
-    fn extend_with<const EXTRAS: bool>(&mut self, particles: &Particles, indices: impl Iterator<Item = usize>) {
-        let Particles { positions, radius, radii, colors, anisotropy, velocities, .. } = *particles;
-        let (mut low, mut high) = (Vec4::INFINITY, Vec4::NEG_INFINITY);
-        let least = Vec3::splat(-LARGEST).extend(SMALLEST);
-        for index in indices {
-            let mut centre = Vec3::from(positions.get(index)).extend(radii.map_or(radius, |radii| radii.get(index)));
-            let (mut shape, mut color) = (None, None);
-            if EXTRAS && let Some(anisotropy) = &anisotropy {
-                let Some((orientation, lengths)) = ellipsoid(anisotropy, index) else { continue };
-                if particles.sized_by_shape() {
-                    centre.w = lengths.as_dvec3().element_product().cbrt() as f32;
-                }
-                shape = Some((orientation, lengths));
-            }
-            if EXTRAS && let Some(colors) = &colors {
-                let Some(linear) = linear_color(colors, index) else { continue };
-                color = Some(linear);
-            }
-            let velocity = velocities.filter(|_| EXTRAS).map(|velocities| velocities.get(index));
-            let spin = (EXTRAS && particles.has_spins()).then(|| spin(particles, index));
-            if !velocity.iter().flatten().chain(spin.iter().flatten()).all(|value| value.abs() <= LARGEST) {
-                continue;
-            }
-            if !(centre.cmpge(least) & centre.cmple(Vec4::splat(LARGEST))).all() {
-                continue;
-            }
-            (low, high) = (low.min(centre), high.max(centre));
-            self.centres.push(centre.into());
-            self.colors.extend(color);
-            self.velocities.extend(velocity);
-            self.spins.extend(spin);
-            if let Some((orientation, lengths)) = shape {
-                self.reach = self.reach.max(lengths.max_element());
-                self.thinnest =
-                    self.thinnest.min(lengths.element_sum() - lengths.max_element() - lengths.min_element());
-                self.shapes.push(pack_shape(orientation, lengths));
-            }
+    fn drop_bad(&mut self, first: usize) {
+        fn keep<T>(values: &mut Vec<T>, first: usize, good: &[bool]) {
+            let mut good = good.iter();
+            values.extract_if(first.min(values.len()).., |_| good.next() == Some(&false)).for_each(drop);
         }
-        (self.low, self.high) = (low, high);
+        let good: Vec<_> = self.centres[first..].chunks(1).map(|centre| bounds(centre).2).collect();
+        keep(&mut self.centres, first, &good);
+        keep(&mut self.shapes, first, &good);
+        keep(&mut self.colors, first, &good);
+        keep(&mut self.velocities, first, &good);
+        keep(&mut self.spins, first, &good);
     }
+}
+
+/// The least and greatest position and radius, and whether all are good.
+fn bounds(centres: &[[f32; 4]]) -> (Vec4, Vec4, bool) {
+    // A NaN may be lost in a least or a greatest, but not in a sum.
+    let start = (Vec4::INFINITY, Vec4::NEG_INFINITY, Vec4::ZERO);
+    let (pairs, last) = centres.as_chunks::<2>();
+    let add = |(low, high, sum): (Vec4, Vec4, Vec4), pair: [[f32; 4]; 2]| {
+        let [a, b] = pair.map(Vec4::from);
+        (low.min(a.min(b)), high.max(a.max(b)), sum + (a + b))
+    };
+    let (low, high, sum) = last.iter().map(|&centre| [centre; 2]).fold(pairs.iter().copied().fold(start, add), add);
+    let within = low.cmpge(Vec3::splat(-LARGEST).extend(SMALLEST)) & high.cmple(Vec4::splat(LARGEST));
+    (low, high, within.all() && !sum.is_nan())
+}
+
+fn extend_finite<const N: usize>(
+    stored: &mut Vec<[f32; N]>,
+    values: impl Iterator<Item = [f32; N]>,
+    centres: &mut [[f32; 4]],
+) {
+    let first = stored.len();
+    stored.extend(values);
+    let are_finite = |values: &[f32]| values.iter().fold(true, |all, value| all & (value.abs() <= LARGEST));
+    if !are_finite(stored[first..].as_flattened()) {
+        stored[first..]
+            .iter()
+            .zip(centres)
+            .filter(|(value, _)| !are_finite(*value))
+            .for_each(|(_, centre)| centre[3] = 0.0);
+    }
+}
+
+fn lengths_of([.., x, y]: [u32; 4]) -> Vec3 {
+    [x >> 11, y >> 11, (x & 0x7ff) << 10 | y & 0x3ff].map(|bits| f32::from_bits(bits << 10)).into()
 }
 
 fn reset<T>(values: &mut Vec<T>, count: usize) -> Result<()> {
@@ -204,15 +262,4 @@ fn pack_shape(orientation: Quat, lengths: Vec3) -> [u32; 4] {
     let q = (Vec4::from(orientation) * 32767.0 + 65536.5).as_uvec4() & 0xffff;
     let [x, y, z] = lengths.to_array().map(|length| (length.to_bits() + 0x200) >> 10);
     [q.x | q.y << 16, q.z | q.w << 16, x << 11 | z >> 10, y << 11 | z & 0x3ff]
-}
-
-#[inline]
-fn linear_color(colors: &Colors, index: usize) -> Option<[f16; 4]> {
-    let color = match colors {
-        Colors::Linear(colors) => Some(Vec4::from(colors.get(index))).filter(|color| color.is_finite())?,
-        Colors::Srgb(colors) => srgb::decode(colors.get(index)),
-    };
-    let mut halves = [f16::ZERO; 4];
-    halves.convert_from_f32_slice(color.clamp(Vec4::ZERO, Vec3::splat(f16::MAX.to_f32()).extend(1.0)).as_ref());
-    Some(halves)
 }

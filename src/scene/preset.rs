@@ -46,9 +46,13 @@ impl From<FluidPreset> for FluidLook {
                 Self { absorption: [0.5, 3.0, 22.0], scattering: 0.6, refractive_index: 1.49, ..water }
             }
             FluidPreset::Blood => Self { absorption: [14.0, 260.0, 300.0], scattering: 2.5, ..water },
-            FluidPreset::Lava => {
-                Self { color: [0.03, 0.02, 0.02], emission: [1.3, 0.36, 0.01], smoothness: 0.55, ..opaque }
-            }
+            FluidPreset::Lava => Self {
+                color: [0.03, 0.02, 0.02],
+                emission: [1.3, 0.36, 0.01],
+                smoothness: 0.55,
+                reflection: 0.3,
+                ..opaque
+            },
             FluidPreset::Mercury => Self { color: [0.78, 0.78, 0.8], metalness: 1.0, smoothness: 0.95, ..opaque },
         }
     }

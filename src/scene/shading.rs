@@ -38,7 +38,11 @@ pub struct Function {
 impl Function {
     /// The whole module for a template. The host's text comes first, so that messages have its own line numbers.
     pub fn link(&self, template: &Shader) -> String {
-        format!("{}\n{}", self.text, template.source)
+        self.before(template.source)
+    }
+
+    pub(crate) fn before(&self, template: &str) -> String {
+        format!("{}\n{template}", self.text)
     }
 
     fn new(source: &str) -> Result<Self> {

@@ -95,6 +95,10 @@ impl Device {
 
         // SAFETY: passed on from the caller.
         let frame = unsafe { resources::resolve(self.vulkan, &picture.frame) }?;
+        if picture.warms_up {
+            // SAFETY: Unity vouches for the images.
+            unsafe { self.renderer.warm_up(view, &picture.snapshot, &frame) }?;
+        }
         let mut record = |commands| {
             // SAFETY: the command buffer is recording, and Unity vouches for the images and the frame numbers.
             unsafe { self.renderer.record_snapshot(commands, self.timeline, view, picture.snapshot.clone(), &frame) }

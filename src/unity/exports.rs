@@ -139,6 +139,13 @@ pub unsafe extern "C" fn mizzle_unity_prepare_cleanup(event: *mut UnityEvent) ->
     guard(|| unsafe { write("event", event, || Ok(UnityEvent::new(plugin::vulkan()?.cleanup_event, unique_id()))) })
 }
 
+/// Has the next event of each view and set of stages first do what `mizzle_warm_up` does. Call it while a loading
+/// screen hides the cameras, once the scene's looks are committed.
+#[unsafe(no_mangle)]
+pub extern "C" fn mizzle_unity_warm_up(context: Context) -> Status {
+    with_context(context, |_| outbox_of(context).map(|outbox| outbox.lock().warmed = Some(Default::default())))
+}
+
 /// Returns the first failure of a render event since the last call, with its message in `mizzle_last_error`. A failed
 /// event draws nothing. Call it once a frame.
 #[unsafe(no_mangle)]

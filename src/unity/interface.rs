@@ -140,6 +140,7 @@ impl Vulkan {
             instance: handle(unity.instance),
             physical_device: handle(unity.physicalDevice),
             device: handle(unity.device),
+            pipeline_cache: handle(unity.pipelineCache),
             queue_family_index: unity.queueFamilyIndex,
             ..HostDevice::default()
         };

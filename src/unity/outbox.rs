@@ -1,7 +1,7 @@
 //! What scripts and the render thread hand each other: views and tickets one way, statistics and errors the other.
 //! Its lock is never held while anything is drawn.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -38,6 +38,7 @@ pub(super) struct Picture {
     pub snapshot: Snapshot,
     /// With Unity's native pointers in place of Vulkan's handles.
     pub frame: Frame<HostImage>,
+    pub warms_up: bool,
 }
 
 struct Ticket {
@@ -57,18 +58,28 @@ pub(super) struct Outbox {
     error: Option<Error>,
     /// Those of every Vulkan device, until the render thread has told better.
     pub limits: Limits,
+    /// The views and stages that have been warmed up since scripts asked for it, if they have.
+    pub warmed: Option<BTreeSet<(View, u8)>>,
 }
 
 impl Outbox {
     fn new() -> Self {
         let limits = Planner::new(4096, 128 << 20).limits();
-        Self { views: BTreeMap::new(), tickets: VecDeque::new(), first_number: unique_id(), error: None, limits }
+        Self {
+            views: BTreeMap::new(),
+            tickets: VecDeque::new(),
+            first_number: unique_id(),
+            error: None,
+            limits,
+            warmed: None,
+        }
     }
 
     /// Keeps a picture, and gives the number of its ticket.
     pub fn add(&mut self, view: View, snapshot: Snapshot, frame: Frame<HostImage>) -> Result<u64> {
         let (number, desc) = (unique_id(), self.entry(view)?.0);
-        let picture = Arc::new(Picture { view, desc, snapshot, frame });
+        let warms_up = self.warmed.as_mut().is_some_and(|warmed| warmed.insert((view, frame.stages.bits())));
+        let picture = Arc::new(Picture { view, desc, snapshot, frame, warms_up });
         self.tickets.push_back(Ticket { number, picture, has_run: false, idle_frames: 0 });
         while self.tickets.len() > MAX_TICKETS || self.commits() > MAX_COMMITS {
             self.tickets.pop_front();

@@ -7,8 +7,15 @@ use super::HostBuffer;
 use crate::error::{Result, ensure};
 
 /// # Safety
+/// Each buffer is as [`import`] needs it.
+pub(super) unsafe fn import_all(device: &wgpu::Device, lent: &[(u64, HostBuffer)]) -> Result<Vec<(u64, wgpu::Buffer)>> {
+    // SAFETY: passed on from the caller.
+    lent.iter().map(|(name, buffer)| Ok((*name, unsafe { import(device, *name, buffer) }?))).collect()
+}
+
+/// # Safety
 /// The buffer is null, or is of this device and as its description says.
-pub(super) unsafe fn import(device: &wgpu::Device, name: u64, host: &HostBuffer) -> Result<wgpu::Buffer> {
+unsafe fn import(device: &wgpu::Device, name: u64, host: &HostBuffer) -> Result<wgpu::Buffer> {
     ensure!(
         host.buffer != vk::Buffer::null(),
         InvalidArgument,

@@ -4,6 +4,7 @@ use ash::vk::{
     Buffer as VkBuffer, BufferUsageFlags as VkBufferUsageFlags, Device as VkDevice, Format as VkFormat,
     Image as VkImage, ImageLayout as VkImageLayout, ImageUsageFlags as VkImageUsageFlags, Instance as VkInstance,
     PhysicalDevice as VkPhysicalDevice, PhysicalDeviceFeatures as VkPhysicalDeviceFeatures,
+    PipelineCache as VkPipelineCache,
 };
 
 /// cbindgen:ignore
@@ -23,6 +24,9 @@ pub struct HostDevice {
     pub device: VkDevice,
     /// The core features that the device was created with, or null for none. Read only while the context is created.
     pub enabled_features: *const VkPhysicalDeviceFeatures,
+    /// Optional: a cache that the host saves and loads, which shortens compiling at the next start. It must outlive
+    /// the context.
+    pub pipeline_cache: VkPipelineCache,
     /// The version that the instance was created with. Default: VK_API_VERSION_1_1.
     pub api_version: u32,
     /// The family of the queue that runs the command buffers, with graphics and compute. Default 0.
@@ -39,6 +43,7 @@ impl Default for HostDevice {
             physical_device: VkPhysicalDevice::null(),
             device: VkDevice::null(),
             enabled_features: std::ptr::null(),
+            pipeline_cache: VkPipelineCache::null(),
             api_version: ash::vk::API_VERSION_1_1,
             queue_family_index: 0,
             debug_utils: 0,

@@ -18,6 +18,7 @@ pub(super) struct Link {
     pub debug_utils: Option<ash::ext::debug_utils::Device>,
     pub physical_device: vk::PhysicalDevice,
     pub features: vk::PhysicalDeviceFeatures,
+    pub pipeline_cache: vk::PipelineCache,
     pub queue: Queue,
     finished: Cell<u64>,
 }
@@ -80,7 +81,17 @@ impl Link {
         );
         let debug_utils = (host.debug_utils != 0).then(|| ash::ext::debug_utils::Device::new(&instance, &device));
         let (physical_device, queue, finished) = (host.physical_device, Queue::default(), Cell::new(0));
-        Ok(Self { get_instance_proc_addr, instance, device, debug_utils, physical_device, features, queue, finished })
+        Ok(Self {
+            get_instance_proc_addr,
+            instance,
+            device,
+            debug_utils,
+            physical_device,
+            features,
+            pipeline_cache: host.pipeline_cache,
+            queue,
+            finished,
+        })
     }
 
     /// Runs `body` with this link current.

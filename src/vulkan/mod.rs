@@ -120,11 +120,8 @@ impl VulkanRenderer {
         self.enter(|adopted, link| {
             // SAFETY: the caller vouches for the images.
             let imports = unsafe { Imports::new(&adopted.device, link, &frame.images) }?;
-            let lend = |(name, buffer): &(u64, HostBuffer)| {
-                // SAFETY: the caller vouches for the buffers.
-                Ok((*name, unsafe { buffers::import(&adopted.device, *name, buffer) }?))
-            };
-            let buffers = frame.buffers.iter().map(lend).collect::<Result<Vec<_>>>()?;
+            // SAFETY: the caller vouches for the buffers.
+            let buffers = unsafe { buffers::import_all(&adopted.device, &frame.buffers) }?;
             let frame = frame.with(imports.images()?, buffers.iter().map(|(name, buffer)| (*name, buffer)).collect());
             link.finish(timeline.finished);
             adopted.poll()?;
@@ -157,6 +154,23 @@ impl VulkanRenderer {
         .inspect_err(|_| self.link.reset_finished(finished))?;
         self.frame = timeline.frame;
         Ok(())
+    }
+
+    /// # Safety
+    /// The images and buffers are null or as their descriptions say.
+    pub unsafe fn warm_up(&mut self, view: View, snapshot: &Snapshot, frame: &Frame<HostImage>) -> Result<()> {
+        self.enter(|adopted, link| {
+            // SAFETY: the caller vouches for both.
+            let (imports, buffers) = unsafe {
+                (
+                    Imports::new(&adopted.device, link, &frame.images)?,
+                    buffers::import_all(&adopted.device, &frame.buffers)?,
+                )
+            };
+            let frame = frame.with(imports.images()?, buffers.iter().map(|(name, buffer)| (*name, buffer)).collect());
+            adopted.renderer.warm_up(view, snapshot, &frame)?;
+            adopted.take_fault().inspect_err(|_| adopted.renderer.forget_pipelines())
+        })
     }
 
     fn check(&self, commands: vk::CommandBuffer, Timeline { frame, finished }: Timeline) -> Result<()> {

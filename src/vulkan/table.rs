@@ -45,6 +45,8 @@ unsafe extern "system" fn get_device_proc_addr(device: vk::Device, name: *const 
     // SAFETY: the name ends with a zero.
     match unsafe { CStr::from_ptr(name) }.to_bytes() {
         b"vkCreateDescriptorSetLayout" => erase!(create_set_layout),
+        b"vkCreateComputePipelines" => erase!(create_compute_pipelines),
+        b"vkCreateGraphicsPipelines" => erase!(create_graphics_pipelines),
         b"vkUpdateDescriptorSets" => erase!(update_sets),
         b"vkSetDebugUtilsObjectNameEXT" => erase!(name_object),
         command if command.starts_with(b"vkCmd") => commands::find(command),
@@ -129,6 +131,28 @@ unsafe extern "system" fn create_set_layout(
         (Link::current().device.fp_v1_0().create_descriptor_set_layout)(device, &info, allocator, layout)
     }
 }
+
+/// Has pipelines built through the host's cache.
+macro_rules! cached {
+    ($create:ident, $info:ty) => {
+        unsafe extern "system" fn $create(
+            device: vk::Device,
+            _: vk::PipelineCache,
+            count: u32,
+            infos: *const $info,
+            allocator: *const vk::AllocationCallbacks,
+            made: *mut vk::Pipeline,
+        ) -> vk::Result {
+            // SAFETY: the link is current, the cache is null or the host's, and the rest is wgpu's.
+            unsafe {
+                let link = Link::current();
+                (link.device.fp_v1_0().$create)(device, link.pipeline_cache, count, infos, allocator, made)
+            }
+        }
+    };
+}
+cached!(create_compute_pipelines, vk::ComputePipelineCreateInfo);
+cached!(create_graphics_pipelines, vk::GraphicsPipelineCreateInfo);
 
 /// wgpu samples depth in a layout that only an image with attachment usage may have, and a host's copy of its depth
 /// has none. Mizzle never attaches depth read-only, so the general layout for sampling serves everywhere.

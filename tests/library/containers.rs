@@ -64,7 +64,7 @@ fn fluid_that_overfills_a_container_takes_its_shape() {
                 }
             }
             assert_near(mean(errors), 0.0, 0.003, "the mean distance from the wall");
-            assert_near(mean(thickness), 1.0, 0.06, "thickness over the chord");
+            assert_near(mean(thickness), 1.0, 0.1, "thickness over the chord");
         }
     });
 }

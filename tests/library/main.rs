@@ -31,3 +31,4 @@ mod surface;
 mod textures;
 mod thickness;
 mod underwater;
+mod warm_up;

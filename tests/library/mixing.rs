@@ -55,9 +55,11 @@ fn a_slab_shows_through_a_droplet_and_the_air_between_absorbs_nothing() {
     on_both(|host| {
         let mut droplet = block(dvec3(0.0, 0.0, -1.5), DVec3::splat(0.4), 0.0);
         droplet.retain(|&position| Vec3::from(position).distance(vec3(0.0, 0.0, -1.5)) < 0.2);
-        for (look, expected) in
-            [(matte(BLUE), BLUE), (absorber([4.0, 2.0, 0.0]), (-0.3 * vec4(4.0, 2.0, 0.0, 0.0)).exp())]
-        {
+        for look in [matte(BLUE), absorber([4.0, 2.0, 0.0])] {
+            host.clear();
+            host.add(look, &slab(0.0), RADIUS);
+            let expected = in_flat_light(host, WHITE).color.centre();
+            assert!(expected.z > 0.99 && expected.x < 0.35, "the slab alone is {expected}");
             for absorption in [0.0, 1.0] {
                 host.clear();
                 host.add(absorber([absorption; 3]), &droplet, RADIUS);

@@ -208,3 +208,31 @@ fn the_most_particles_draw_and_one_more_is_refused() {
         ok(host.push(other, &arrays(&positions[..1], 0.5)));
     });
 }
+
+#[test]
+fn an_unchanged_actor_uploads_nothing_while_those_before_it_shrink_and_go() {
+    on_both(|host| {
+        let (crowd, canvas) = (slab(0.0), Canvas::new(host, Lens::new(64, 48)));
+        let [first, second] = [0, 1].map(|_| host.add(ellipsoids(), &crowd[..3000], 0.001));
+        [first, second].into_iter().for_each(|body| host.edit(body, |desc| desc.layers = 0));
+        host.add(water(), &still_water(), RADIUS);
+        let frame = || {
+            let mut shot = None;
+            let copies = spy::watch(|| shot = Some(canvas.shoot(|_| ()))).count("vkCmdCopyBuffer");
+            (shot.unwrap(), copies)
+        };
+        let ((expected, _), (_, steady)) = (frame(), frame());
+        for count in [2000, 2900, 0] {
+            ok(if count > 0 {
+                host.push(first, &arrays(&crowd[..count], 0.001))
+            } else {
+                mizzle_actor_destroy(host.context, second.actor)
+            });
+            let (shot, copies) = frame();
+            shot.assert_same(&expected, "the fluid");
+            assert_eq!(copies, steady + 1, "more than the table of chunks was uploaded");
+        }
+        ok(host.push(first, &arrays(&crowd, 0.001)));
+        frame().0.assert_same(&expected, "the fluid that had to move");
+    });
+}

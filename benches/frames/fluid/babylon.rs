@@ -32,5 +32,5 @@ pub fn measure(bench: &Bench, scene: &Scene) -> Result<Measurement> {
     let script = Path::new(ROOT).join("benches/babylon/fluid.js");
     let (frame_ms, _) = time_program(bench, Command::new("node").arg(script).arg(job_path))?;
     let picture = Picture::from_bytes(options.size, &fs::read(picture)?, 4)?;
-    Ok(Measurement { frame_ms, passes: Vec::new(), drawn: None, picture })
+    Ok(Measurement { frame_ms, passes: Vec::new(), drawn: None, picture, flicker: None })
 }

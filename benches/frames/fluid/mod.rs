@@ -11,13 +11,17 @@ use crate::report::{Table, milliseconds};
 use crate::scene::Scene;
 use crate::{Bench, Result, harness, library};
 
+pub const RUST: Side = Side { name: "rust", title: "Mizzle, Rust API", role: Role::Mizzle, run: rust };
+pub const CLASSIC: Side =
+    Side { name: "classic", title: "Classic compute", role: Role::Baseline, run: classic::measure };
+
 pub const EFFECT: Effect = Effect {
     name: "fluid",
     sides: &[
-        Side { name: "rust", title: "Mizzle, Rust API", role: Role::Mizzle, run: rust },
+        RUST,
         Side { name: "c", title: "Mizzle, C ABI", role: Role::Mizzle, run: c },
         Side { name: "unculled", title: "Mizzle, culling off", role: Role::Control, run: unculled },
-        Side { name: "classic", title: "Classic compute", role: Role::Baseline, run: classic::measure },
+        CLASSIC,
         Side { name: "babylon", title: "Babylon.js", role: Role::Baseline, run: babylon::measure },
     ],
     scenes: crate::options::Options::scenes,

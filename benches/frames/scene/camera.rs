@@ -12,6 +12,7 @@ const FILL: f32 = 0.85;
 /// The share of particles, at each extreme, that framing takes for strays.
 const STRAYS: f32 = 0.002;
 
+#[derive(Clone, Copy)]
 pub struct Camera {
     pub eye: Vec3,
     pub target: Vec3,

@@ -1,8 +1,9 @@
 //! The particles and camera of one row, which every side draws.
 
 mod camera;
-mod ply;
+pub mod ply;
 mod smoke;
+pub mod stress;
 mod wave;
 
 use std::f32::consts::TAU;
@@ -27,6 +28,8 @@ pub struct Scene {
     pub camera: Camera,
     /// Linear, with straight alpha. Empty for white.
     pub colors: Vec<[f32; 4]>,
+    /// Whether each pose's picture is kept, to measure flicker.
+    pub watched: bool,
     poses: Vec<Vec<[f32; 3]>>,
 }
 
@@ -34,6 +37,10 @@ impl Scene {
     pub fn load(source: &Source, options: &Options) -> Result<Self> {
         let (name, (positions, radius), camera) = match source {
             Source::Wave { name, count } => (name.clone(), wave::particles(*count), wave::camera(options.aspect())),
+            Source::Stress(name) => {
+                let (particles, camera) = stress::particles(name, options.aspect());
+                (name.clone(), particles, camera)
+            }
             Source::File(path) => {
                 let particles = ply::read(path).map_err(|error| format!("{}: {error}", path.display()))?;
                 let camera = Camera::framing(&particles.0, particles.1, options.aspect());
@@ -54,7 +61,22 @@ impl Scene {
     /// White particles that move a little in every frame.
     pub fn new(name: String, positions: &[Vec3], radius: f32, camera: Camera, options: &Options) -> Self {
         let poses = (0..POSES.min(options.frames)).map(|pose| orbit(positions, ORBIT * radius, pose)).collect();
-        Self { name, radius, camera, colors: Vec::new(), poses }
+        Self { name, radius, camera, colors: Vec::new(), watched: false, poses }
+    }
+
+    pub fn watched(name: String, poses: Vec<Vec<[f32; 3]>>, radius: f32, camera: Camera) -> Self {
+        Self { name, radius, camera, colors: Vec::new(), watched: true, poses }
+    }
+
+    /// The same white particles, in order along X.
+    pub fn sorted(&self) -> Self {
+        let mut poses = self.poses.clone();
+        poses.iter_mut().for_each(|pose| pose.sort_by(|a, b| a[0].total_cmp(&b[0])));
+        Self { name: self.name.clone(), colors: Vec::new(), poses, ..*self }
+    }
+
+    pub fn poses(&self) -> usize {
+        self.poses.len()
     }
 
     pub fn count(&self) -> usize {

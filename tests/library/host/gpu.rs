@@ -118,6 +118,7 @@ impl Gpu {
             physical_device: self.physical,
             device: self.device.handle(),
             enabled_features: if self.tier == Tier::Full { &self.features } else { std::ptr::null() },
+            pipeline_cache: vk::PipelineCache::null(),
             api_version: self.version,
             queue_family_index: self.family,
             debug_utils: (self.tier == Tier::Full).into(),

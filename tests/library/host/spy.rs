@@ -17,6 +17,8 @@ type Pointer = *const c_void;
 pub struct Calls {
     counts: BTreeMap<&'static str, i64>,
     pub labels: Vec<String>,
+    /// The cache of each pipeline that was built.
+    pub caches: Vec<u64>,
 }
 
 impl Calls {
@@ -68,6 +70,10 @@ hooks! {
     vkCmdCopyBuffer(commands: Pointer, from: u64, to: u64, count: u32, regions: Pointer);
     vkCmdBeginDebugUtilsLabelEXT(commands: Pointer, label: Pointer) => note_label(label);
     vkCmdEndDebugUtilsLabelEXT(commands: Pointer);
+    vkCreateComputePipelines(device: Pointer, cache: u64, count: u32, infos: Pointer, allocator: Pointer, made: Pointer) -> i32
+        => note_cache(cache);
+    vkCreateGraphicsPipelines(device: Pointer, cache: u64, count: u32, infos: Pointer, allocator: Pointer, made: Pointer) -> i32
+        => note_cache(cache);
     vkQueueSubmit(queue: Pointer, count: u32, submits: Pointer, fence: u64) -> i32;
     vkQueueWaitIdle(queue: Pointer) -> i32;
     vkDeviceWaitIdle(device: Pointer) -> i32;
@@ -84,6 +90,10 @@ hooks! {
     vkDestroyFramebuffer(device: Pointer, framebuffer: u64, allocator: Pointer);
     vkCreateDescriptorPool(device: Pointer, info: Pointer, allocator: Pointer, made: Pointer) -> i32;
     vkDestroyDescriptorPool(device: Pointer, pool: u64, allocator: Pointer);
+}
+
+fn note_cache(cache: u64) {
+    CALLS.with_borrow_mut(|calls| calls.caches.push(cache));
 }
 
 fn note_label(label: Pointer) {

@@ -79,7 +79,7 @@ fn fill_slices(
 fn lies_behind(entry: Entry, cell: u32) -> bool {
     let front = atomicLoad(&fronts[cell][0]);
     if front == 0u || ((front ^ entry.key) & KINDS) != 0u {
-        return front != 0u;
+        return front != 0u && (key_depth(front | KINDS) - entry.z) * entry.per_slice < 1.0;
     }
     let slices = atomicLoad(&fronts[cell][1]);
     let own = slice_bit(entry, front);

@@ -114,7 +114,12 @@ fn a_mirror_shows_the_cube_map_the_right_way_round() {
             assert!(shot.covered().len() > 500);
             for pixel in shot.covered() {
                 let reflected = rays.of(pixel).step.normalize().reflect(shot.normal[pixel]);
-                assert_color(shot.color[pixel], (0.5 * (reflected + 1.0)).extend(1.0).as_vec4(), 0.03, name);
+                assert_color(
+                    shot.color[pixel] / shot.color[pixel].w,
+                    (0.5 * (reflected + 1.0)).extend(1.0).as_vec4(),
+                    0.03,
+                    name,
+                );
             }
         }
     });

@@ -302,6 +302,9 @@ typedef struct MizzleVulkan {
   VkDevice device;
   // The core features that the device was created with, or null for none. Read only while the context is created.
   const VkPhysicalDeviceFeatures *enabled_features;
+  // Optional: a cache that the host saves and loads, which shortens compiling at the next start. It must outlive
+  // the context.
+  VkPipelineCache pipeline_cache;
   // The version that the instance was created with. Default: VK_API_VERSION_1_1.
   uint32_t api_version;
   // The family of the queue that runs the command buffers, with graphics and compute. Default 0.
@@ -580,6 +583,8 @@ typedef struct MizzleViewStats {
   uint32_t thinned;
   // The bytes of this view's scratch and of the context's particles and staging.
   uint64_t memory_bytes;
+  // How many pipelines, over all views, general ones have stood in for since the last warm-up.
+  uint32_t missed_pipelines;
   // The sum of all passes, in milliseconds; 0 unless the view has `timing`.
   float gpu_ms;
   // The number of entries in `passes`.
@@ -1185,6 +1190,12 @@ MizzleResult mizzle_record_desc_init(struct MizzleRecordDesc *desc, size_t size)
 // leaves each image in its entry layout.
 MizzleResult mizzle_record(struct MizzleContext context, const struct MizzleRecordDesc *desc);
 
+// Compiles all that `mizzle_record` can need for the view, with such images and these stages, whatever the looks and
+// particles are then, but for shading functions that are not in the last commit. What that commit's looks do not
+// foretell is drawn by general pipelines, which are slower, until the next warm-up. It takes seconds, and record
+// calls wait for it. The command buffer and the frame numbers are not read, and no image is touched.
+MizzleResult mizzle_warm_up(struct MizzleContext context, const struct MizzleRecordDesc *desc);
+
 // Reports a finished frame without recording, which frees memory and brings statistics up to date. Optional.
 MizzleResult mizzle_frame_finished(struct MizzleContext context, uint64_t finished_frame);
 
@@ -1326,6 +1337,10 @@ MizzleResult mizzle_unity_prepare(struct MizzleContext context,
 // other event does too. Issue it in frames that draw nothing, also for some after the context is destroyed. It
 // records nothing, so it may be inside a render pass.
 MizzleResult mizzle_unity_prepare_cleanup(struct MizzleUnityEvent *event);
+
+// Has the next event of each view and set of stages first do what `mizzle_warm_up` does. Call it while a loading
+// screen hides the cameras, once the scene's looks are committed.
+MizzleResult mizzle_unity_warm_up(struct MizzleContext context);
 
 // Returns the first failure of a render event since the last call, with its message in `mizzle_last_error`. A failed
 // event draws nothing. Call it once a frame.

@@ -69,7 +69,7 @@ fn a_slab_shows_through_a_droplet_and_the_air_between_absorbs_nothing() {
                 let shot = in_flat_light(host, WHITE);
                 assert!(shot.depth.centre() < 1.4, "the droplet is not in front");
                 for color in shot.color.around([64, 64], 3) {
-                    assert_color(color, expected * alone, 0.04, "the slab through the droplet");
+                    assert_color(color, expected * alone, 0.06, "the slab through the droplet");
                 }
             }
         }

@@ -121,7 +121,7 @@ fn primitive_name(primitive: &PrimitiveType) -> Result<&'static str> {
 fn vulkan_type(name: &str) -> Result<&'static str> {
     Ok(match name {
         "VkInstance" | "VkPhysicalDevice" | "VkDevice" | "VkQueue" | "VkCommandBuffer" => "IntPtr",
-        "VkImage" | "VkBuffer" | "VkDeviceSize" => "ulong",
+        "VkImage" | "VkPipelineCache" | "VkBuffer" | "VkDeviceSize" => "ulong",
         "VkFormat" | "VkImageLayout" => "int",
         _ if name.starts_with("PFN_") => "IntPtr",
         _ if name.ends_with("Flags") => "uint",

@@ -66,6 +66,18 @@ namespace Mizzle
                 MizzleException.Check(Native.Record(this.Id, descAddress));
         }
 
+        /// <summary>
+        /// Compiles all that <c>mizzle_record</c> can need for the view, with such images and these stages, whatever the looks and
+        /// particles are then, but for shading functions that are not in the last commit. What that commit's looks do not
+        /// foretell is drawn by general pipelines, which are slower, until the next warm-up. It takes seconds, and record
+        /// calls wait for it. The command buffer and the frame numbers are not read, and no image is touched.
+        /// </summary>
+        public void WarmUp(in RecordDesc desc)
+        {
+            fixed (RecordDesc* descAddress = &desc)
+                MizzleException.Check(Native.WarmUp(this.Id, descAddress));
+        }
+
         /// <summary>Reports a finished frame without recording, which frees memory and brings statistics up to date. Optional.</summary>
         public void FrameFinished(ulong finishedFrame)
         {
@@ -175,6 +187,15 @@ namespace Mizzle
             fixed (RecordDesc* descAddress = &desc)
                 MizzleException.Check(Native.UnityPrepare(this.Id, descAddress, &result));
             return result;
+        }
+
+        /// <summary>
+        /// Has the next event of each view and set of stages first do what <c>mizzle_warm_up</c> does. Call it while a loading
+        /// screen hides the cameras, once the scene's looks are committed.
+        /// </summary>
+        public void UnityWarmUp()
+        {
+            MizzleException.Check(Native.UnityWarmUp(this.Id));
         }
 
         /// <summary>

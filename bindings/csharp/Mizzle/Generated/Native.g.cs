@@ -183,6 +183,15 @@ namespace Mizzle
         [DllImport("mizzle", EntryPoint = "mizzle_record", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result Record(ContextId context, RecordDesc* desc);
 
+        /// <summary>
+        /// Compiles all that <c>mizzle_record</c> can need for the view, with such images and these stages, whatever the looks and
+        /// particles are then, but for shading functions that are not in the last commit. What that commit's looks do not
+        /// foretell is drawn by general pipelines, which are slower, until the next warm-up. It takes seconds, and record
+        /// calls wait for it. The command buffer and the frame numbers are not read, and no image is touched.
+        /// </summary>
+        [DllImport("mizzle", EntryPoint = "mizzle_warm_up", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result WarmUp(ContextId context, RecordDesc* desc);
+
         /// <summary>Reports a finished frame without recording, which frees memory and brings statistics up to date. Optional.</summary>
         [DllImport("mizzle", EntryPoint = "mizzle_frame_finished", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result FrameFinished(ContextId context, ulong finishedFrame);
@@ -344,6 +353,13 @@ namespace Mizzle
         /// </summary>
         [DllImport("mizzle", EntryPoint = "mizzle_unity_prepare_cleanup", CallingConvention = CallingConvention.Cdecl)]
         public static extern Result UnityPrepareCleanup(PluginEvent* @event);
+
+        /// <summary>
+        /// Has the next event of each view and set of stages first do what <c>mizzle_warm_up</c> does. Call it while a loading
+        /// screen hides the cameras, once the scene's looks are committed.
+        /// </summary>
+        [DllImport("mizzle", EntryPoint = "mizzle_unity_warm_up", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result UnityWarmUp(ContextId context);
 
         /// <summary>
         /// Returns the first failure of a render event since the last call, with its message in <c>mizzle_last_error</c>. A failed

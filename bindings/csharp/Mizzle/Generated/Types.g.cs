@@ -183,6 +183,12 @@ namespace Mizzle
         /// <summary>The core features that the device was created with, or null for none. Read only while the context is created.</summary>
         public IntPtr EnabledFeatures;
 
+        /// <summary>
+        /// Optional: a cache that the host saves and loads, which shortens compiling at the next start. It must outlive
+        /// the context.
+        /// </summary>
+        public ulong PipelineCache;
+
         /// <summary>The version that the instance was created with. Default: VK_API_VERSION_1_1.</summary>
         public uint ApiVersion;
 
@@ -678,6 +684,9 @@ namespace Mizzle
 
         /// <summary>The bytes of this view's scratch and of the context's particles and staging.</summary>
         public ulong MemoryBytes;
+
+        /// <summary>How many pipelines, over all views, general ones have stood in for since the last warm-up.</summary>
+        public uint MissedPipelines;
 
         /// <summary>The sum of all passes, in milliseconds; 0 unless the view has <c>timing</c>.</summary>
         public float GpuMs;

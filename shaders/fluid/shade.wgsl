@@ -24,6 +24,7 @@ import package::fluid::upsample::{load_quad, spot_in};
 const ONWARD_PATH: f32 = 12.0;
 // In drawn radii.
 const DEEP_BEHIND: f32 = 10.0;
+const RIM_PIXELS: f32 = 2.0;
 
 // What a pixel takes from its nearest particle.
 struct Owner {
@@ -114,8 +115,12 @@ fn shade_spot(pixel: vec2i, spot: Spot, radius: f32, owner: Owner, scene: f32) -
     let blur = edge * min(2.5 / (radius * scale_to_pixels * f32(downsample())), 0.5);
     let here = view_point(position, z);
     let normal = light.to_world * face.normal;
-    var point = Point(to_world(here), normal, light.to_world * -ray, color.rgb, thickness, radius, edge, blur);
-    let bent = mix(ray, refract(ray, face.normal, 1.0 / look.refractive_index), look.refraction);
+    // A rim that turns away within a pixel would sparkle, so it is lit as that pixel's mean.
+    let facing = saturate(-dot(face.normal, ray));
+    let lift = sqrt(facing * facing + spot.edge.z * min(RIM_PIXELS / (radius * scale_to_pixels * f32(downsample())), 0.6)) - facing;
+    let steady = normalize(face.normal - lift * ray);
+    var point = Point(to_world(here), light.to_world * steady, light.to_world * -ray, color.rgb, thickness, radius, edge, blur);
+    let bent = mix(ray, refract(ray, steady, 1.0 / look.refractive_index), look.refraction);
 
     var back = Behind();
     if LAYERED {

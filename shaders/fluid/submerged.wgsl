@@ -40,8 +40,8 @@ fn tangent(position: vec2f, exit: vec3f, step: vec2f) -> vec3f {
     return (after.xyz - exit) * after.w + (exit - before.xyz) * before.w + vec3f(step, 0.0) * (1e-6 * job.typical_radius);
 }
 
-// The scene that a mirrored ray meets, how far away in w; or a w of 0 if it leaves the picture first.
-fn trace(start: vec3f, direction: vec3f, first_step: f32) -> vec4f {
+// The scene that a mirrored ray meets, and in w how far away. Toward the picture's edge it turns into `missed`.
+fn trace(start: vec3f, direction: vec3f, first_step: f32, missed: vec4f) -> vec4f {
     let size = vec2f(job.viewport_size);
     var span = vec2f(0.0, INFINITY);
     var distance = first_step;
@@ -60,10 +60,8 @@ fn trace(start: vec3f, direction: vec3f, first_step: f32) -> vec4f {
         span = select(vec2f(distance, span.y), vec2f(span.x, distance), past);
         distance = select(0.5 * (span.x + span.y), 2.0 * distance, span.y == INFINITY);
     }
-    if found.x == 0.0 {
-        return vec4f(0.0);
-    }
-    return vec4f(sample_scene(found).rgb, distance);
+    let room = min(found, size - found) / size;
+    return mix(missed, vec4f(sample_scene(max(found, vec2f(0.5))).rgb, distance), smoothstep(0.0, 0.08, min(room.x, room.y)));
 }
 
 @compute @workgroup_size(8, 8)
@@ -112,12 +110,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         bent = ratio * ray + (ratio * cosine - beyond) * normal;
 
         // What the surface mirrors is the scene if the picture holds it, and else more of the same fluid.
-        var seen = vec4f(0.0);
+        var seen = vec4f(surroundings(light.to_world * reflect(ray, normal), 0.5), 3.0 * path);
         if job.blend == REFRACT && mirrored.g > 0.04 {
-            seen = trace(exit.xyz, reflect(ray, normal), 0.5 * path);
-        }
-        if seen.w == 0.0 {
-            seen = vec4f(surroundings(light.to_world * reflect(ray, normal), 0.5), 3.0 * path);
+            seen = trace(exit.xyz, reflect(ray, normal), 0.5 * path, seen);
         }
         point.thickness = seen.w;
         let depths = body_of(look, point, lit);

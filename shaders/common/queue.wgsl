@@ -27,6 +27,8 @@ struct Span {
 struct Batch {
     spans: array<Span, CLASSES>,
     tile_count: u32,
+    // The tasks that a fit takes.
+    first_node: u32,
     node_count: u32,
 }
 

@@ -232,7 +232,7 @@ fn main(
     if n >= batch.node_count {
         return;
     }
-    let packed = tasks[n];
+    let packed = tasks[batch.first_node + n];
     let grid = grid_at(packed >> 28u);
     let cell = task_cell(packed);
     let slot = 2u * cell_index(grid, cell) + ((packed >> 26u) & 1u);

@@ -55,7 +55,8 @@ fn main() {
     }
     let tiles = atomicLoad(&counters.tiles);
     batch.tile_count = tiles;
-    batch.node_count = atomicLoad(&counters.nodes);
+    batch.first_node += batch.node_count;
+    batch.node_count = atomicLoad(&counters.nodes) - batch.first_node;
     indirect.pixels = fold(tiles * (TILE * TILE / GROUP_SIZE));
     indirect.cells = array(fold(tiles), fold((tiles + 3u) / 4u));
     indirect.nodes = fold((batch.node_count + GROUP_SIZE - 1u) / GROUP_SIZE);

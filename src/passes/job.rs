@@ -162,10 +162,20 @@ impl Job {
 
     /// Whether the particles may cover their pixels so many times that culling them saves more than it costs.
     pub fn is_deep(&self) -> bool {
-        const OVERDRAW: f64 = 6.0;
+        // Seeds that are smaller than a pixel leave too many holes to hide anything.
+        self.drawn_pixels.greatest >= 1.0 && (self.anisotropic || self.overdraw() > 6.0)
+    }
+
+    /// Whether the particles are too few to fill their bounds, on a raster of full size.
+    pub fn is_sparse(&self) -> bool {
+        self.downsample == 1 && self.overdraw() < 6.0
+    }
+
+    /// At most how many times the particles cover the pixels of their bounds.
+    fn overdraw(&self) -> f64 {
         let [low, high] = self.pixels.map(|corner| corner.clamp(DVec2::ZERO, self.lens.size));
         let covered = f64::from(self.particles) * std::f64::consts::PI * self.drawn_pixels.greatest.powi(2);
-        self.anisotropic || covered > OVERDRAW * (high - low).element_product()
+        covered / (high - low).element_product()
     }
 
     pub fn switches(&self, picture: &Picture) -> Switches {

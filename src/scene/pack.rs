@@ -3,7 +3,7 @@
 use glam::{Mat3, Quat, Vec3, Vec4};
 use half::{f16, slice::HalfFloatSliceExt};
 
-use super::particles::{Anisotropy, Colors, Particles};
+use super::particles::{Anisotropy, Colors, Particles, Picks};
 use super::{BufferParticles, srgb};
 use crate::error::{Error, Result};
 
@@ -13,7 +13,7 @@ pub(super) const LARGEST: f32 = 1e18;
 pub(super) const SMALLEST: f32 = 1e-18;
 
 /// So many particles at a time stay in the nearest cache while each of their arrays is copied.
-const BLOCK: usize = 256;
+const BLOCK: usize = 512;
 
 /// An actor's good particles.
 #[derive(Debug, Default)]
@@ -89,48 +89,42 @@ impl Packed {
         reset(&mut self.velocities, if particles.velocities.is_some() { pushed } else { 0 })?;
         reset(&mut self.spins, if particles.has_spins() { pushed } else { 0 })?;
         (self.low, self.high, self.lent) = (Vec4::INFINITY, Vec4::NEG_INFINITY, None);
-        for first in (0..pushed).step_by(BLOCK) {
-            let block = first..pushed.min(first + BLOCK);
-            match particles.active {
-                Some(active) => self.extend(particles, active[block].iter().map(|&index| index as usize)),
-                None => self.extend(particles, block),
+        (self.reach, self.thinnest, self.top_speed, self.radius_sum) = (0.0, f32::INFINITY, 0.0, 0.0);
+        let (mut scratch, mut radius_bits) = (Scratch::default(), 0);
+        for start in (0..pushed).step_by(BLOCK) {
+            let (run, first) = (start..pushed.min(start + BLOCK), self.centres.len());
+            self.extend(
+                particles,
+                &particles.active.map_or(Picks::Run(run.clone()), |list| Picks::Listed(&list[run])),
+                &mut scratch,
+            );
+            self.survey(first);
+            if particles.radii.is_some() || particles.sized_by_shape() {
+                radius_bits += self.centres[first..].iter().map(|centre| u64::from(centre[3].to_bits())).sum::<u64>();
             }
         }
-        (self.reach, self.thinnest) = (self.high.w, f32::INFINITY);
-        for lengths in self.shapes.iter().map(|&shape| lengths_of(shape)) {
-            self.reach = self.reach.max(lengths.max_element());
-            self.thinnest = self.thinnest.min(lengths.element_sum() - lengths.max_element() - lengths.min_element());
-        }
-        let speeds = self.velocities.iter().map(|&velocity| Vec3::from(velocity).length_squared().to_bits());
-        self.top_speed = f32::from_bits(speeds.max().unwrap_or(0)).sqrt();
-        self.average_radii();
+        self.reach = self.reach.max(self.high.w);
+        // A float's bits are nearly its logarithm.
+        let mean_bits = radius_bits.checked_div(self.centres.len() as u64).filter(|_| self.low.w < self.high.w);
+        self.typical_radius = mean_bits.map_or(self.low.w, |bits| f32::from_bits(bits as u32));
         self.skipped = (pushed - self.centres.len()) as u32;
         self.version = super::unique_id();
         Ok(())
     }
 
-    fn average_radii(&mut self) {
-        let count = self.centres.len();
-        (self.typical_radius, self.radius_sum) = (self.low.w, f64::from(self.low.w) * count as f64);
-        if self.low.w < self.high.w {
-            // A float's bits are nearly its logarithm.
-            let add =
-                |(bits, sum), &[.., radius]: &[f32; 4]| (bits + u64::from(radius.to_bits()), sum + f64::from(radius));
-            let (bits, sum) = self.centres.iter().fold((0, 0.0), add);
-            (self.typical_radius, self.radius_sum) = (f32::from_bits((bits / count as u64) as u32), sum);
-        }
-    }
-
     /// Copies one array after another, in loops that the compiler can keep tight. A fault in any marks the particle by
     /// its radius.
-    fn extend(&mut self, particles: &Particles, indices: impl Iterator<Item = usize> + Clone) {
-        let (Particles { positions, radius, radii, .. }, first) = (*particles, self.centres.len());
-        let centre = |index, radius| Vec3::from(positions.get(index)).extend(radius).to_array();
-        match radii {
-            Some(radii) => self.centres.extend(indices.clone().map(|index| centre(index, radii.get(index)))),
-            None => self.centres.extend(indices.clone().map(|index| centre(index, radius))),
+    fn extend(&mut self, particles: &Particles, picks: &Picks, scratch: &mut Scratch) {
+        let (first, positions) = (self.centres.len(), particles.positions.block(picks, &mut scratch.triples));
+        match &particles.radii {
+            Some(radii) => {
+                let pairs = positions.iter().zip(radii.block(picks, &mut scratch.singles));
+                self.centres.extend(pairs.map(|(&[x, y, z], &radius)| [x, y, z, radius]));
+            }
+            None => self.centres.extend(positions.iter().map(|&[x, y, z]| [x, y, z, particles.radius])),
         }
         let centres = &mut self.centres[first..];
+        let indices = (0..centres.len()).map(|n| picks.index(n));
         if let Some(anisotropy) = &particles.anisotropy {
             self.shapes.extend(indices.clone().zip(&mut *centres).map(|(index, [.., radius])| {
                 let Some((orientation, lengths)) = ellipsoid(anisotropy, index) else {
@@ -144,32 +138,48 @@ impl Packed {
             }));
         }
         if let Some(colors) = &particles.colors {
-            let mut linear = [Vec4::ZERO; BLOCK];
-            for ((index, [.., radius]), slot) in indices.clone().zip(&mut *centres).zip(&mut linear) {
-                let color = match colors {
-                    Colors::Linear(colors) => Vec4::from(colors.get(index)),
-                    Colors::Srgb(colors) => srgb::decode(colors.get(index)),
-                };
-                *radius = if color.is_finite() { *radius } else { 0.0 };
-                *slot = color.clamp(Vec4::ZERO, Vec3::splat(f16::MAX.to_f32()).extend(1.0));
+            let Scratch { quads, bytes, linear, .. } = scratch;
+            linear.clear();
+            match colors {
+                Colors::Srgb(colors) => {
+                    linear.extend(colors.block(picks, bytes).iter().map(|&color| srgb::decode(color).to_array()))
+                }
+                Colors::Linear(colors) => {
+                    let (colors, most) = (colors.block(picks, quads), Vec3::splat(f16::MAX.to_f32()).extend(1.0));
+                    mark_beyond(f32::MAX, colors, centres);
+                    linear.extend(colors.iter().map(|&color| Vec4::from(color).max(Vec4::ZERO).min(most).to_array()));
+                }
             }
             self.colors.resize(first + centres.len(), [f16::ZERO; 4]);
-            let values = linear.map(|color| color.to_array());
-            self.colors[first..].as_flattened_mut().convert_from_f32_slice(values[..centres.len()].as_flattened());
+            self.colors[first..].as_flattened_mut().convert_from_f32_slice(linear.as_flattened());
         }
-        if let Some(velocities) = particles.velocities {
-            extend_finite(&mut self.velocities, indices.clone().map(|index| velocities.get(index)), centres);
+        if let Some(velocities) = &particles.velocities {
+            self.velocities.extend_from_slice(velocities.block(picks, &mut scratch.triples));
+            mark_beyond(LARGEST, &self.velocities[first..], centres);
         }
         if particles.has_spins() {
-            extend_finite(&mut self.spins, indices.map(|index| spin(particles, index)), centres);
+            self.spins.extend(indices.map(|index| spin(particles, index)));
+            mark_beyond(LARGEST, &self.spins[first..], centres);
         }
+    }
 
-        let mut found = bounds(centres);
-        if !found.2 {
+    /// Drops the bad particles from `first` on, and takes the rest into the bounds.
+    fn survey(&mut self, first: usize) {
+        let mut found = Bounds::of(&self.centres[first..]);
+        if !found.are_good() {
             self.drop_bad(first);
-            found = bounds(&self.centres[first..]);
+            found = Bounds::of(&self.centres[first..]);
         }
-        (self.low, self.high) = (self.low.min(found.0), self.high.max(found.1));
+        (self.low, self.high) = (self.low.min(found.low), self.high.max(found.high));
+        self.radius_sum += f64::from(found.sum.w);
+        for lengths in self.shapes.iter().skip(first).map(|&shape| lengths_of(shape)) {
+            let (least, greatest) = (lengths.min_element(), lengths.max_element());
+            (self.reach, self.thinnest) =
+                (self.reach.max(greatest), self.thinnest.min(lengths.element_sum() - greatest - least));
+        }
+        let speeds =
+            self.velocities.iter().skip(first).map(|&velocity| Vec3::from(velocity).length_squared().to_bits());
+        self.top_speed = self.top_speed.max(f32::from_bits(speeds.max().unwrap_or(0)).sqrt());
     }
 
     fn drop_bad(&mut self, first: usize) {
@@ -177,7 +187,7 @@ impl Packed {
             let mut good = good.iter();
             values.extract_if(first.min(values.len()).., |_| good.next() == Some(&false)).for_each(drop);
         }
-        let good: Vec<_> = self.centres[first..].chunks(1).map(|centre| bounds(centre).2).collect();
+        let good: Vec<_> = self.centres[first..].chunks(1).map(|centre| Bounds::of(centre).are_good()).collect();
         keep(&mut self.centres, first, &good);
         keep(&mut self.shapes, first, &good);
         keep(&mut self.colors, first, &good);
@@ -186,34 +196,49 @@ impl Packed {
     }
 }
 
-/// The least and greatest position and radius, and whether all are good.
-fn bounds(centres: &[[f32; 4]]) -> (Vec4, Vec4, bool) {
-    // A NaN may be lost in a least or a greatest, but not in a sum.
-    let start = (Vec4::INFINITY, Vec4::NEG_INFINITY, Vec4::ZERO);
-    let (pairs, last) = centres.as_chunks::<2>();
-    let add = |(low, high, sum): (Vec4, Vec4, Vec4), pair: [[f32; 4]; 2]| {
-        let [a, b] = pair.map(Vec4::from);
-        (low.min(a.min(b)), high.max(a.max(b)), sum + (a + b))
-    };
-    let (low, high, sum) = last.iter().map(|&centre| [centre; 2]).fold(pairs.iter().copied().fold(start, add), add);
-    let within = low.cmpge(Vec3::splat(-LARGEST).extend(SMALLEST)) & high.cmple(Vec4::splat(LARGEST));
-    (low, high, within.all() && !sum.is_nan())
+/// Room for a block of each kind of array.
+#[derive(Default)]
+struct Scratch {
+    singles: Vec<f32>,
+    triples: Vec<[f32; 3]>,
+    quads: Vec<[f32; 4]>,
+    bytes: Vec<[u8; 4]>,
+    linear: Vec<[f32; 4]>,
 }
 
-fn extend_finite<const N: usize>(
-    stored: &mut Vec<[f32; N]>,
-    values: impl Iterator<Item = [f32; N]>,
-    centres: &mut [[f32; 4]],
-) {
-    let first = stored.len();
-    stored.extend(values);
-    let are_finite = |values: &[f32]| values.iter().fold(true, |all, value| all & (value.abs() <= LARGEST));
-    if !are_finite(stored[first..].as_flattened()) {
-        stored[first..]
-            .iter()
-            .zip(centres)
-            .filter(|(value, _)| !are_finite(*value))
-            .for_each(|(_, centre)| centre[3] = 0.0);
+/// Of positions and radii.
+struct Bounds {
+    low: Vec4,
+    high: Vec4,
+    sum: Vec4,
+}
+
+impl Bounds {
+    fn of(centres: &[[f32; 4]]) -> Self {
+        let mut found = Self { low: Vec4::INFINITY, high: Vec4::NEG_INFINITY, sum: Vec4::ZERO };
+        let mut add = |low: Vec4, high: Vec4, sum: Vec4| {
+            found = Self { low: found.low.min(low), high: found.high.max(high), sum: found.sum + sum };
+        };
+        let (fours, rest) = centres.as_chunks::<4>();
+        for [a, b, c, d] in fours.iter().map(|four| four.map(Vec4::from)) {
+            add(a.min(b).min(c.min(d)), a.max(b).max(c.max(d)), (a + b) + (c + d));
+        }
+        rest.iter().map(|&centre| Vec4::from(centre)).for_each(|centre| add(centre, centre, centre));
+        found
+    }
+
+    fn are_good(&self) -> bool {
+        let within = self.low.cmpge(Vec3::splat(-LARGEST).extend(SMALLEST)) & self.high.cmple(Vec4::splat(LARGEST));
+        // A NaN may be lost in a least or a greatest, but not in a sum.
+        within.all() && !self.sum.is_nan()
+    }
+}
+
+/// Marks the particles with a value that is beyond a limit, or no number.
+fn mark_beyond<const N: usize>(limit: f32, values: &[[f32; N]], centres: &mut [[f32; 4]]) {
+    let are_within = |values: &[f32]| values.iter().fold(true, |all, value| all & (value.abs() <= limit));
+    if !are_within(values.as_flattened()) {
+        values.iter().zip(centres).filter(|(value, _)| !are_within(*value)).for_each(|(_, centre)| centre[3] = 0.0);
     }
 }
 

@@ -1,6 +1,7 @@
 //! Particles as a host stores them.
 
 use std::marker::PhantomData;
+use std::ops::Range;
 
 use bytemuck::Pod;
 
@@ -32,6 +33,24 @@ impl<'a, T: Pod> Strided<'a, T> {
         bytemuck::pod_read_unaligned(&self.bytes[start..start + size_of::<T>()])
     }
 
+    /// Some of the values side by side: in place if the host has them so, and else copied to the scratch.
+    #[inline]
+    pub(super) fn block<'s>(&'s self, picks: &Picks, scratch: &'s mut Vec<T>) -> &'s [T] {
+        scratch.clear();
+        match picks {
+            Picks::Listed(indices) => scratch.extend(indices.iter().map(|&index| self.get(index as usize))),
+            Picks::Run(run) => {
+                let tight = (self.stride == size_of::<T>())
+                    .then(|| &self.bytes[run.start * self.stride..run.end * self.stride]);
+                if let Some(Ok(values)) = tight.map(bytemuck::try_cast_slice) {
+                    return values;
+                }
+                scratch.extend(run.clone().map(|index| self.get(index)));
+            }
+        }
+        scratch
+    }
+
     fn check(&self, name: &str, count: usize) -> Result<()> {
         let (stride, size) = (self.stride, size_of::<T>());
         ensure!(
@@ -46,6 +65,21 @@ impl<'a, T: Pod> Strided<'a, T> {
             "particles.{name} holds {length} values, but particles.count is {count}; give one for each particle"
         );
         Ok(())
+    }
+}
+
+/// Which particles to read.
+pub(super) enum Picks<'a> {
+    Run(Range<usize>),
+    Listed(&'a [u32]),
+}
+
+impl Picks<'_> {
+    pub fn index(&self, n: usize) -> usize {
+        match self {
+            Self::Run(run) => run.start + n,
+            Self::Listed(indices) => indices[n] as usize,
+        }
     }
 }
 

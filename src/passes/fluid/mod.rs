@@ -16,7 +16,7 @@ use super::visibility::Steps;
 use super::{Picture, Residency};
 use crate::plan::{Format, Groups, Need, Plan, Slot};
 use crate::scene::{ColorMixing, FrozenActor, LookDesc};
-use crate::shaders::{self, BASE_LEVEL, Indirect, Node, PackedPaint, Resource, SurfaceBlock, Switches};
+use crate::shaders::{self, BASE_LEVEL, Indirect, Node, PackedPaint, Resource, SPECK_PIXELS, SurfaceBlock, Switches};
 
 impl Fluid {
     /// `behind` draws what lies behind the surface, once that is found and before it is shaded.
@@ -51,7 +51,7 @@ impl Fluid {
     }
 
     fn find_surface(&self, steps: &mut Steps, picture: &Picture, surface: &SurfaceBlock) {
-        let (culling, cells) = (picture.view.culling, steps.pyramid.cells(steps.job.levels()));
+        let (culling, cells) = (picture.view.culling && self.job.is_deep(), steps.pyramid.cells(steps.job.levels()));
         steps.begin();
         steps.plan.cleared::<[u32; 4]>(Resource::Volume, cells.clone());
         if steps.switches.has(Switches::PIGMENT) {
@@ -70,7 +70,7 @@ impl Fluid {
         }
         sum_thickness(steps);
         if steps.switches.has(Switches::SMOOTH) {
-            smooth(steps, surface);
+            smooth(steps, surface, self.job.is_sparse() && self.job.drawn_pixels.least < SPECK_PIXELS.into());
         }
         if steps.switches.has(Switches::DOWNSAMPLED) {
             resolve(steps);
@@ -111,12 +111,13 @@ fn sum_thickness(steps: &mut Steps) {
     steps.run(&shaders::FLUID_THICKNESS, 0, steps.pyramid.over_level(BASE_LEVEL));
 }
 
-fn smooth(steps: &mut Steps, surface: &SurfaceBlock) {
+/// With `specks`, many particles may be lone and tiny.
+fn smooth(steps: &mut Steps, surface: &SurfaceBlock, specks: bool) {
     let cells = steps.pyramid.cells(surface.first_level..=surface.last_level);
     steps.plan.pass("gather");
     steps.plan.cleared::<[[u32; 2]; 2]>(Resource::Samples, cells.clone());
     steps.plan.cleared::<[Node; 2]>(Resource::Nodes, cells.clone());
-    steps.plan.buffer::<[u32; 2]>(Resource::Tasks, cells.end);
+    steps.plan.buffer::<[u32; 2]>(Resource::Tasks, cells.end << u32::from(specks));
     if steps.switches.has(Switches::COLORED) {
         steps.plan.buffer::<[PackedPaint; 2]>(Resource::SampleColors, cells.end);
         steps.plan.buffer::<[PackedPaint; 2]>(Resource::NodeColors, cells.end);
@@ -127,8 +128,10 @@ fn smooth(steps: &mut Steps, surface: &SurfaceBlock) {
         steps.run(&shaders::FLUID_REDUCE, level, steps.pyramid.over_level(level));
     }
     steps.plan.pass("fit");
-    steps.prepare(shaders::NO_BATCH);
-    steps.run(&shaders::FLUID_FIT, 0, Groups::Indirect(Resource::Indirect, offset_of!(Indirect, nodes)));
+    for shader in specks.then_some(&shaders::FLUID_TRIAGE).into_iter().chain([&shaders::FLUID_FIT]) {
+        steps.prepare(shaders::NO_BATCH);
+        steps.run(shader, 0, Groups::Indirect(Resource::Indirect, offset_of!(Indirect, nodes)));
+    }
 }
 
 fn resolve(steps: &mut Steps) {

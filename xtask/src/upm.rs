@@ -13,11 +13,12 @@ pub const NAME: &str = "com.mizzle.particles";
 pub const PACKAGE: &str = "bindings/unity";
 
 /// Users' scenes and assets name these scripts by their GUIDs, which must never change.
-const STORED: [(&str, &str); 8] = [
+const STORED: [(&str, &str); 9] = [
     ("FluidLookAsset.cs", "d956c07af53e512fa43f750e948caea7"),
     ("ImpostorLookAsset.cs", "7c81ad5aa4bd5f27947d6c27419f5cd9"),
     ("MizzleActor.cs", "6276239589a55bb99ebfbfe5e6a4dc7c"),
     ("MizzleCamera.cs", "d9519644dff155e5909632b271351054"),
+    ("MizzleContainer.cs", "22960683d503570498aac21ec3cb8274"),
     ("MizzleLens.cs", "ea591fe617fd5ab68f76af1182cceaff"),
     ("MizzleRendererFeature.cs", "421af96ba7a852f7a60d993b8c829a0b"),
     ("SimpleFluidLookAsset.cs", "535dbc9476da5c168a59bba1076535c7"),

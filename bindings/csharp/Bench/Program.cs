@@ -27,7 +27,8 @@ namespace Mizzle.Bench
             desc.Look = context.CreateLook(FluidLook.Default).Id;
             Actor[] actors = Enumerable.Range(0, actorCount).Select(_ => context.CreateActor(desc)).ToArray();
             ActorId[] ids = actors.Select(actor => actor.Id).ToArray();
-            Float3[] positions = Enumerable.Range(0, actorCount * count).Select(at => new Float3(at % 97, at % 89, at % 83)).ToArray();
+            Float3[] positions = Enumerable.Range(0, actorCount * count)
+                .Select(at => new Float3(at % 97, at % 89, at % 83)).ToArray();
 
             void FromC()
             {
@@ -72,6 +73,7 @@ namespace Mizzle.Bench
         private static double Median(double[] values) => values.OrderBy(value => value).ElementAt(values.Length / 2);
 
         [DllImport("pushes", CallingConvention = CallingConvention.Cdecl)]
-        private static extern Result push_all(ContextId context, ActorId* actors, uint actorCount, Float3* positions, uint count);
+        private static extern Result push_all(
+            ContextId context, ActorId* actors, uint actorCount, Float3* positions, uint count);
     }
 }

@@ -56,7 +56,8 @@ namespace Mizzle
         public TextureMap CreateTexture(uint width, uint height, ReadOnlySpan<byte> pixels, PixelKind kind)
         {
             if (pixels.Length % 4 != 0 || (ulong)pixels.Length / 4 != (ulong)width * height)
-                throw new ArgumentException($"{width} by {height} pixels are not {pixels.Length} bytes.", nameof(pixels));
+                throw new ArgumentException(
+                    $"{width} by {height} pixels are not {pixels.Length} bytes.", nameof(pixels));
             TextureDesc desc = TextureDesc.Default;
             (desc.Width, desc.Height, desc.Kind) = (width, height, kind);
             fixed (byte* bytes = &MemoryMarshal.GetReference(pixels))
@@ -83,7 +84,7 @@ namespace Mizzle
             {
                 throw new MizzleException(
                     Result.Unsupported,
-                    $"the library has ABI {loaded}, but these bindings need {Native.AbiVersion}; use both from one release");
+                    $"the library has ABI {loaded}, but the bindings {Native.AbiVersion}; use both from one release");
             }
         }
     }

@@ -11,11 +11,13 @@ namespace Mizzle
         /// Shades the look with a WGSL function, or with Mizzle's own shading if <paramref name="source"/> is null. The
         /// same source again costs no allocation and no compilation, so parameters may change every frame.
         /// </summary>
-        public void SetShading(string source, ReadOnlySpan<Float4> parameters = default, ReadOnlySpan<TextureId> textures = default)
+        public void SetShading(
+            string source, ReadOnlySpan<Float4> parameters = default, ReadOnlySpan<TextureId> textures = default)
         {
             ShadingDesc desc = ShadingDesc.Default;
             if (textures.Length > Native.ShadingTextures)
-                throw new ArgumentException($"A shading function has {Native.ShadingTextures} textures.", nameof(textures));
+                throw new ArgumentException(
+                    $"A shading function has {Native.ShadingTextures} textures.", nameof(textures));
             textures.CopyTo(new Span<TextureId>(&desc.Textures, textures.Length));
 
             Tuple<string, byte[]> text = encoded;

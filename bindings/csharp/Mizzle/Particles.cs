@@ -52,7 +52,9 @@ namespace Mizzle
 
         internal delegate void Receiver<in T>(T target, in RawParticles particles);
 
-        /// <summary>The indices of the particles to draw. Unless it is set, all are drawn; an empty list draws none.</summary>
+        /// <summary>
+        /// The indices of the particles to draw. Unless it is set, all are drawn; an empty list draws none.
+        /// </summary>
         public ReadOnlySpan<int> Active
         {
             readonly get => active;
@@ -71,7 +73,8 @@ namespace Mizzle
             raw.Count = (uint)Count;
             raw.Radius = Radius;
             fixed (byte* positions = Positions, radii = Radii, colors = Colors, srgb = ColorsSrgb)
-            fixed (byte* axis0 = Axis0, axis1 = Axis1, axis2 = Axis2, orientations = Orientations, lengths = PrincipalRadii)
+            fixed (byte* axis0 = Axis0, axis1 = Axis1, axis2 = Axis2)
+            fixed (byte* orientations = Orientations, lengths = PrincipalRadii)
             fixed (byte* velocities = Velocities, rotations = Rotations, frames = Frames)
             fixed (int* indices = &MemoryMarshal.GetReference(active))
             {

@@ -21,7 +21,8 @@ namespace Mizzle
         {
             (View, Origin) = (worldToView, eye);
             for (int row = 0; row < 3; row++)
-                View[12 + row] = (float)(View[row] * eye.X + View[4 + row] * eye.Y + View[8 + row] * eye.Z + View[12 + row]);
+                View[12 + row] =
+                    (float)(View[row] * eye.X + View[4 + row] * eye.Y + View[8 + row] * eye.Z + View[12 + row]);
         }
     }
 }

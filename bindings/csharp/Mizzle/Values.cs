@@ -32,7 +32,9 @@ namespace Mizzle
             return new Values(first, items.Length, sizeof(T), offset);
         }
 
-        /// <summary>The values in <paramref name="count"/> elements of <paramref name="stride"/> bytes of native memory.</summary>
+        /// <summary>
+        /// The values in <paramref name="count"/> elements of <paramref name="stride"/> bytes of native memory.
+        /// </summary>
         public static Values At(void* elements, int count, int stride, int offset = 0)
         {
             if (elements == null && count != 0)
@@ -45,7 +47,9 @@ namespace Mizzle
         public ref readonly byte GetPinnableReference() =>
             ref MemoryMarshal.GetReference(first);
 
-        /// <summary>Describes the pinned values, if they are <paramref name="count"/> of <paramref name="size"/> bytes.</summary>
+        /// <summary>
+        /// Describes the pinned values, if they are <paramref name="count"/> of <paramref name="size"/> bytes.
+        /// </summary>
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         internal void Describe(ref RawArray array, byte* pinned, int count, int size, string name)
         {
@@ -58,6 +62,7 @@ namespace Mizzle
         }
 
         private void ThrowTooShort(int count, int size, string name) => throw new ArgumentException(
-            $"Particles.{name} needs {count} values of {size} bytes, but has {(length + stride - 1) / stride} of {first.Length}.");
+            $"Particles.{name} needs {count} values of {size} bytes, "
+            + $"but has {(length + stride - 1) / stride} of {first.Length}.");
     }
 }

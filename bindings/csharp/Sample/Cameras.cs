@@ -2,7 +2,9 @@ using System;
 
 namespace Mizzle.Sample
 {
-    /// <summary>A right-handed camera with +Y up, for plain Vulkan. An engine passes the matrices that it has.</summary>
+    /// <summary>
+    /// A right-handed camera with +Y up, for plain Vulkan. An engine passes the matrices that it has.
+    /// </summary>
     public static class Cameras
     {
         public static void LookAt(ref CameraDesc camera, Double3 eye, Double3 target)

@@ -46,7 +46,12 @@ namespace Mizzle.Sample
             imageMemory = Allocate(needs, 0);
             Check(vkBindImageMemory(device, image, imageMemory, 0));
 
-            var bufferInfo = new BufferInfo { Type = Type.Buffer, Size = 8UL * width * height, Usage = UsageTransferDestination };
+            var bufferInfo = new BufferInfo
+            {
+                Type = Type.Buffer,
+                Size = 8UL * width * height,
+                Usage = UsageTransferDestination,
+            };
             Check(vkCreateBuffer(device, &bufferInfo, null, out buffer));
             vkGetBufferMemoryRequirements(device, buffer, out needs);
             bufferMemory = Allocate(needs, MemoryHostVisibleAndCoherent);
@@ -138,7 +143,12 @@ namespace Mizzle.Sample
 
         private void Submit()
         {
-            var barrier = new MemoryBarrier { Type = Type.MemoryBarrier, FromAccess = AccessTransferWrite, ToAccess = AccessHostRead };
+            var barrier = new MemoryBarrier
+            {
+                Type = Type.MemoryBarrier,
+                FromAccess = AccessTransferWrite,
+                ToAccess = AccessHostRead,
+            };
             vkCmdPipelineBarrier(commands, StageTransfer, StageHost, 0, 1, &barrier, 0, null, 0, null);
             Check(vkEndCommandBuffer(commands));
             IntPtr recorded = commands;

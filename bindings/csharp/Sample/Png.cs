@@ -21,7 +21,8 @@ namespace Mizzle.Sample
                 for (int x = 0; x < gpu.Width; x++)
                     rows.AddRange(Tonemap(gpu.Pixel(x, y)).Select(Encode));
             }
-            IEnumerable<byte> header = BigEndian(gpu.Width).Concat(BigEndian(gpu.Height)).Concat(new byte[] { 8, 2, 0, 0, 0 });
+            IEnumerable<byte> header = BigEndian(gpu.Width).Concat(BigEndian(gpu.Height))
+                .Concat(new byte[] { 8, 2, 0, 0, 0 });
             IEnumerable<byte> chunks = Chunk("IHDR", header).Concat(Chunk("IDAT", Zlib(rows.ToArray())));
             byte[] signature = { 137, 80, 78, 71, 13, 10, 26, 10 };
             File.WriteAllBytes(path, signature.Concat(chunks).Concat(Chunk("IEND", Array.Empty<byte>())).ToArray());
@@ -38,7 +39,8 @@ namespace Mizzle.Sample
         }
 
         private static byte Encode(double linear) =>
-            (byte)Math.Round(255 * (linear < 0.0031308 ? 12.92 * Math.Max(linear, 0) : 1.055 * Math.Pow(linear, 1 / 2.4) - 0.055));
+            (byte)Math.Round(
+                255 * (linear < 0.0031308 ? 12.92 * Math.Max(linear, 0) : 1.055 * Math.Pow(linear, 1 / 2.4) - 0.055));
 
         private static IEnumerable<byte> Zlib(byte[] bytes)
         {
@@ -67,6 +69,7 @@ namespace Mizzle.Sample
             return BigEndian((uint)body.Length - 4).Concat(body).Concat(BigEndian(~crc));
         }
 
-        private static byte[] BigEndian(uint value) => new[] { (byte)(value >> 24), (byte)(value >> 16), (byte)(value >> 8), (byte)value };
+        private static byte[] BigEndian(uint value) =>
+            new[] { (byte)(value >> 24), (byte)(value >> 16), (byte)(value >> 8), (byte)value };
     }
 }

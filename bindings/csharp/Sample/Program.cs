@@ -34,7 +34,12 @@ namespace Mizzle.Sample
 
             // After each step of the simulation, from any thread.
             ReadOnlySpan<Particle> wave = ReadWave(path);
-            actor.Push(new Particles { Count = wave.Length, Positions = Values.Of(wave), Radii = Values.Of(wave, offset: 12) });
+            actor.Push(new Particles
+            {
+                Count = wave.Length,
+                Positions = Values.Of(wave),
+                Radii = Values.Of(wave, offset: 12),
+            });
             context.Commit();
 
             // Each frame, outside a render pass.
@@ -49,7 +54,8 @@ namespace Mizzle.Sample
         /// <summary>Reads only binary PLY files with the properties of <see cref="Particle"/>.</summary>
         private static ReadOnlySpan<Particle> ReadWave(string path)
         {
-            byte[] file = File.ReadAllBytes(path), headerEnd = Encoding.ASCII.GetBytes("property float vz\nend_header\n");
+            byte[] file = File.ReadAllBytes(path);
+            byte[] headerEnd = Encoding.ASCII.GetBytes("property float vz\nend_header\n");
             int end = file.AsSpan().IndexOf(headerEnd);
             if (end < 0)
                 throw new InvalidDataException($"{path} is not laid out as the shipped wave is.");

@@ -7,7 +7,8 @@ namespace Mizzle.Tests
 {
     internal static class FrameTests
     {
-        private const string Flat = "fn shade(surface: Surface) -> vec4f { return parameter(0) * sample_texture(0, vec2f(0.5), 0.0); }";
+        private const string Flat =
+            "fn shade(surface: Surface) -> vec4f { return parameter(0) * sample_texture(0, vec2f(0.5), 0.0); }";
 
         public static void TheSamplesLinearPictureIsTheHarnesssBitForBit()
         {
@@ -48,7 +49,8 @@ namespace Mizzle.Tests
             record.Camera.SetView(view, new Double3(100000, 0, 4));
             rig.End(record);
             Assert.Equal((record.Camera.View[12], record.Camera.View[14]), (0f, 0f));
-            Assert.That(rig.Gpu.Pixel(24, 8).X > 0 && rig.Gpu.Pixel(16, 16).X == 0, "the particle is up and to the right");
+            Assert.That(rig.Gpu.Pixel(24, 8).X > 0
+                && rig.Gpu.Pixel(16, 16).X == 0, "the particle is up and to the right");
         }
 
         public static void StatisticsNameTheirPasses(Rig rig)
@@ -56,7 +58,8 @@ namespace Mizzle.Tests
             ViewDesc desc = ViewDesc.Default;
             desc.Timing = true;
             rig.View.Update(desc);
-            rig.Actor.Push(new Particles { Count = 2, Positions = Values.Of(new[] { default, new Float3(float.NaN, 0, 0) }), Radius = 1 });
+            Float3[] positions = { default, new Float3(float.NaN, 0, 0) };
+            rig.Actor.Push(new Particles { Count = 2, Positions = Values.Of(positions), Radius = 1 });
             rig.Draw();
             rig.Context.FrameFinished(1);
             ViewStats stats = rig.View.Stats();
@@ -73,7 +76,13 @@ namespace Mizzle.Tests
             long Frame()
             {
                 long before = GC.GetAllocatedBytesForCurrentThread();
-                var particles = new Particles { Count = 10, Positions = Values.Of(positions), Radius = 0.1f, Active = active };
+                var particles = new Particles
+                {
+                    Count = 10,
+                    Positions = Values.Of(positions),
+                    Radius = 0.1f,
+                    Active = active,
+                };
                 rig.Look.Update(ImpostorLook.Default);
                 rig.Look.SetShading(Flat, parameters);
                 rig.Actor.Update(Rig.ActorWith(rig.Look.Id));

@@ -13,9 +13,11 @@ namespace Mizzle.Tests
         {
             FluidLook look = FluidLook.Default;
             look.Smoothness = 7;
-            Assert.Equal(Assert.Throws<MizzleException>(() => rig.Look.Update(look), "smoothness").Result, Result.InvalidArgument);
+            Assert.Equal(Assert.Throws<MizzleException>(() => rig.Look.Update(look), "smoothness").Result,
+                Result.InvalidArgument);
             Assert.Throws<MizzleException>(() => rig.Context.CreateLook(default(FluidLook)), "size");
-            Assert.Throws<MizzleException>(() => rig.Look.SetShading("fn shade(surface: Surface) -> vec4f { return größe; }"), "größe");
+            Assert.Throws<MizzleException>(() =>
+                rig.Look.SetShading("fn shade(surface: Surface) -> vec4f { return größe; }"), "größe");
             Assert.Throws<ArgumentException>(() => rig.Look.SetShading("a\0b"), "zero");
             Assert.Throws<ArgumentException>(() => rig.Context.CreateTexture(2, 2, White, PixelKind.Color), "4 bytes");
         }
@@ -116,10 +118,13 @@ namespace Mizzle.Tests
             SoftLook soft = SoftLook.Default;
             soft.Texture = texture;
             LookId look;
-            return Native.LookCreateSoft(context.Id, &soft, &look) == Result.Ok && Native.LookDestroy(context.Id, look) == Result.Ok;
+            return Native.LookCreateSoft(context.Id, &soft, &look) == Result.Ok
+                && Native.LookDestroy(context.Id, look) == Result.Ok;
         }
 
-        /// <summary>Makes garbage on a thread of its own, since Mono takes stale words on a stack for references.</summary>
+        /// <summary>
+        /// Makes garbage on a thread of its own, since Mono takes stale words on a stack for references.
+        /// </summary>
         private static void Collect(ThreadStart make)
         {
             var thread = new Thread(make);

@@ -15,7 +15,8 @@ namespace Mizzle.Tests
         {
             string[] expected = File.ReadAllLines(Environment.GetEnvironmentVariable("MIZZLE_C_LAYOUT"));
             IEnumerable<string> names = expected.Select(line => line.Split(' ', '.')[0]).Distinct();
-            string[] actual = names.SelectMany(name => Describe(typeof(Native).Assembly.GetType($"Mizzle.{name}", true))).ToArray();
+            string[] actual =
+                names.SelectMany(name => Describe(typeof(Native).Assembly.GetType($"Mizzle.{name}", true))).ToArray();
             Assert.That(expected.Contains("RecordDesc.Size 0 4"), "the C compiler described the header");
             Assert.Equal(string.Join(", ", expected.Except(actual).Concat(actual.Except(expected))), "");
         }
@@ -53,7 +54,8 @@ namespace Mizzle.Tests
             {
                 string name = char.ToUpperInvariant(field.Name[0]) + field.Name.Substring(1);
                 Type own = field.FieldType.IsEnum ? Enum.GetUnderlyingType(field.FieldType) : field.FieldType;
-                yield return $"{type.Name}.{name} {Marshal.OffsetOf(type, field.Name)} {(own.IsPointer ? IntPtr.Size : Marshal.SizeOf(own))}";
+                int size = own.IsPointer ? IntPtr.Size : Marshal.SizeOf(own);
+                yield return $"{type.Name}.{name} {Marshal.OffsetOf(type, field.Name)} {size}";
             }
         }
     }

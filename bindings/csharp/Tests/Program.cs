@@ -28,7 +28,8 @@ namespace Mizzle.Tests
             }
             catch (Exception failure)
             {
-                Console.Error.WriteLine($"FAILED {test.DeclaringType.Name}.{test.Name}: {failure.InnerException ?? failure}");
+                Console.Error.WriteLine(
+                    $"FAILED {test.DeclaringType.Name}.{test.Name}: {failure.InnerException ?? failure}");
                 return false;
             }
         }

@@ -24,14 +24,16 @@ namespace Mizzle.Tests
                     Colors = Values.Of<Grain>(Grains.AsSpan(), offset: 16),
                 });
             }
-            Grain[] received = rig.Received().Select(at => new Grain { Position = at.Position, Radius = at.Radius, Color = at.Color }).ToArray();
+            Grain[] received = rig.Received()
+                .Select(at => new Grain { Position = at.Position, Radius = at.Radius, Color = at.Color }).ToArray();
             Assert.That(received.SequenceEqual(Grains), "the library holds what was pushed");
         }
 
         public static void BothKindsOfAnisotropyAndBytesOfColourArrive(Rig rig)
         {
             Float4[] x = { new Float4(1, 0, 0, 1) }, y = { new Float4(0, 1, 0, 2) }, z = { new Float4(0, 0, 1, 4) };
-            var axes = new Particles { Count = 1, Positions = Values.Of(Grains), ColorsSrgb = Values.Of(new[] { 0xff0000bcu }) };
+            var axes = new Particles { Count = 1, Positions = Values.Of(Grains) };
+            axes.ColorsSrgb = Values.Of(new[] { 0xff0000bcu });
             axes.Axis0 = Values.Of(x);
             axes.Axis1 = Values.Of(y);
             axes.Axis2 = Values.Of(z);
@@ -40,8 +42,10 @@ namespace Mizzle.Tests
             Assert.Equal((vertex.T0.W, vertex.T1.W, vertex.T2.W), (1f, 2f, 4f));
             Assert.Near(vertex.Color.X, 0.503);
 
-            Values upright = Values.Of(new[] { new Float4(0, 0, 0, 1) });
-            rig.Actor.Push(new Particles { Count = 1, Positions = Values.Of(Grains), Orientations = upright, PrincipalRadii = Values.Of(Grains) });
+            var oriented = new Particles { Count = 1, Positions = Values.Of(Grains) };
+            oriented.Orientations = Values.Of(new[] { new Float4(0, 0, 0, 1) });
+            oriented.PrincipalRadii = Values.Of(Grains);
+            rig.Actor.Push(oriented);
             vertex = rig.Received()[0];
             Assert.Equal((vertex.T0.W, vertex.T1.W, vertex.T2.W), (1f, 2f, 3f));
         }
@@ -66,7 +70,8 @@ namespace Mizzle.Tests
 
             float[] three = { 1, 1, 1 };
             Push(3, three, 0);
-            Assert.Throws<ArgumentException>(() => Push(4, three, 0), "Positions needs 4 values of 12 bytes, but has 3");
+            Assert.Throws<ArgumentException>(() =>
+                Push(4, three, 0), "Positions needs 4 values of 12 bytes, but has 3");
             Assert.Throws<ArgumentException>(() => Push(3, new float[2], 0), "Radii");
             Assert.Throws<ArgumentException>(() => Push(3, null, 0), "Radii");
             Assert.Throws<ArgumentException>(() => Push(2, three, 24), "Positions");

@@ -51,7 +51,9 @@ namespace Mizzle.Tests
 
         public void Draw() => End(Begin());
 
-        /// <summary>The first vertex of each of the actor's particles, which tells what the library was given.</summary>
+        /// <summary>
+        /// The first vertex of each of the actor's particles, which tells what the library was given.
+        /// </summary>
         public MeshVertex[] Received()
         {
             Context.Commit();

@@ -16,6 +16,8 @@ namespace UnityEngine
         public float x, y, z;
         public Vector3(float x, float y, float z) => (this.x, this.y, this.z) = (x, y, z);
         public float sqrMagnitude => Value.LengthSquared();
+        public float magnitude => Value.Length();
+        public static float Dot(Vector3 lhs, Vector3 rhs) => N.Vector3.Dot(lhs.Value, rhs.Value);
         internal N.Vector3 Value => new N.Vector3(x, y, z);
         public static Vector3 operator +(Vector3 a, Vector3 b) => Of(a.Value + b.Value);
         public static Vector3 operator -(Vector3 a, Vector3 b) => Of(a.Value - b.Value);
@@ -41,8 +43,12 @@ namespace UnityEngine
         internal N.Quaternion Value;
         public static Quaternion identity => new Quaternion { Value = N.Quaternion.Identity };
         public static Quaternion Euler(float x, float y, float z) =>
-            new Quaternion { Value = N.Quaternion.CreateFromYawPitchRoll(y * Mathf.Deg2Rad, x * Mathf.Deg2Rad, z * Mathf.Deg2Rad) };
-        public static Vector3 operator *(Quaternion rotation, Vector3 point) => Vector3.Of(N.Vector3.Transform(point.Value, rotation.Value));
+            new Quaternion
+            {
+                Value = N.Quaternion.CreateFromYawPitchRoll(y * Mathf.Deg2Rad, x * Mathf.Deg2Rad, z * Mathf.Deg2Rad),
+            };
+        public static Vector3 operator *(Quaternion rotation, Vector3 point) =>
+            Vector3.Of(N.Vector3.Transform(point.Value, rotation.Value));
     }
 
     // Runtime/Export/Math/Matrix4x4.cs and Math.bindings.cs. The rows of the matrix inside are Unity's columns.
@@ -51,9 +57,18 @@ namespace UnityEngine
         internal N.Matrix4x4 Value;
         public static Matrix4x4 identity => Of(N.Matrix4x4.Identity);
         public Matrix4x4 inverse => N.Matrix4x4.Invert(Value, out N.Matrix4x4 result) ? Of(result) : default;
-        public float this[int index] { get { fixed (N.Matrix4x4* values = &Value) return new Span<float>(values, 16)[index]; } }
+        public float this[int index]
+        {
+            get { fixed (N.Matrix4x4* values = &Value) return new Span<float>(values, 16)[index]; }
+        }
         public static Matrix4x4 TRS(Vector3 pos, Quaternion q, Vector3 s) =>
-            Of(N.Matrix4x4.CreateScale(s.Value) * N.Matrix4x4.CreateFromQuaternion(q.Value) * N.Matrix4x4.CreateTranslation(pos.Value));
+            Of(N.Matrix4x4.CreateScale(s.Value) * N.Matrix4x4.CreateFromQuaternion(q.Value)
+                * N.Matrix4x4.CreateTranslation(pos.Value));
+        public static Matrix4x4 Scale(Vector3 vector) => TRS(default, Quaternion.identity, vector);
+        public static Matrix4x4 Translate(Vector3 vector) => TRS(vector, Quaternion.identity, new Vector3(1, 1, 1));
+        public static Matrix4x4 operator *(Matrix4x4 lhs, Matrix4x4 rhs) => Of(rhs.Value * lhs.Value);
+        public Vector3 MultiplyPoint(Vector3 point) =>
+            MultiplyPoint3x4(point) * (1 / N.Vector4.Transform(point.Value, Value).W);
         public Vector3 MultiplyPoint3x4(Vector3 point) => Vector3.Of(N.Vector3.Transform(point.Value, Value));
         public Vector3 MultiplyVector(Vector3 vector) => Vector3.Of(N.Vector3.TransformNormal(vector.Value, Value));
         internal static Matrix4x4 Of(N.Matrix4x4 value) => new Matrix4x4 { Value = value };
@@ -68,8 +83,10 @@ namespace UnityEngine
         public Color gamma => new Color(Encode(r), Encode(g), Encode(b), a);
         public static Color operator *(Color a, float b) => a * new Color(b, b, b, b);
         public static Color operator *(Color a, Color b) => new Color(a.r * b.r, a.g * b.g, a.b * b.b, a.a * b.a);
-        private static float Decode(double value) => (float)(value < 0.04045 ? value / 12.92 : Math.Pow((value + 0.055) / 1.055, 2.4));
-        private static float Encode(double value) => (float)(value < 0.0031308 ? value * 12.92 : 1.055 * Math.Pow(value, 1 / 2.4) - 0.055);
+        private static float Decode(double value) =>
+            (float)(value < 0.04045 ? value / 12.92 : Math.Pow((value + 0.055) / 1.055, 2.4));
+        private static float Encode(double value) =>
+            (float)(value < 0.0031308 ? value * 12.92 : 1.055 * Math.Pow(value, 1 / 2.4) - 0.055);
     }
 
     // Runtime/Export/Math/Color32.cs
@@ -86,8 +103,10 @@ namespace UnityEngine
         public Vector3 min { get; set; }
         public Vector3 max { get; set; }
         public bool Contains(Vector3 point) => N.Vector3.Clamp(point.Value, min.Value, max.Value) == point.Value;
-        public void Encapsulate(Vector3 point) => (min, max) = (Vector3.Of(N.Vector3.Min(min.Value, point.Value)), Vector3.Of(N.Vector3.Max(max.Value, point.Value)));
-        public void Expand(float amount) => (min, max) = (min - new Vector3(1, 1, 1) * (amount / 2), max + new Vector3(1, 1, 1) * (amount / 2));
+        public void Encapsulate(Vector3 point) => (min, max) =
+            (Vector3.Of(N.Vector3.Min(min.Value, point.Value)), Vector3.Of(N.Vector3.Max(max.Value, point.Value)));
+        public void Expand(float amount) =>
+            (min, max) = (min - new Vector3(1, 1, 1) * (amount / 2), max + new Vector3(1, 1, 1) * (amount / 2));
     }
 
     // Runtime/Export/Geometry/Rect.cs

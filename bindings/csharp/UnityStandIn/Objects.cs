@@ -19,11 +19,13 @@ namespace UnityEngine
         public Object() => Alive.Add(this);
         public string name { get; set; }
         public HideFlags hideFlags { get; set; }
-        public static bool operator ==(Object x, Object y) => ReferenceEquals(x?.isDestroyed == false ? x : null, y?.isDestroyed == false ? y : null);
+        public static bool operator ==(Object x, Object y) =>
+            ReferenceEquals(x?.isDestroyed == false ? x : null, y?.isDestroyed == false ? y : null);
         public static bool operator !=(Object x, Object y) => !(x == y);
         public override bool Equals(object other) => ReferenceEquals(this, other);
         public override int GetHashCode() => RuntimeHelpers.GetHashCode(this);
-        public static T[] FindObjectsByType<T>(FindObjectsInactive findObjectsInactive, FindObjectsSortMode sortMode) where T : Object => Alive.OfType<T>().ToArray();
+        public static T[] FindObjectsByType<T>(FindObjectsInactive findObjectsInactive, FindObjectsSortMode sortMode)
+            where T : Object => Alive.OfType<T>().ToArray();
         public static void Destroy(Object obj) => DestroyImmediate(obj);
         public static void DestroyImmediate(Object obj)
         {
@@ -42,6 +44,7 @@ namespace UnityEngine
         internal readonly List<Component> Components = new List<Component>();
         public GameObject() => transform = AddComponent<Transform>();
         public Transform transform { get; }
+        public bool activeInHierarchy => true;
         public int layer { get; set; }
         public SceneManagement.Scene scene { get; internal set; }
         public T AddComponent<T>() where T : Component
@@ -61,7 +64,8 @@ namespace UnityEngine
         public GameObject gameObject { get; internal set; }
         public Transform transform => gameObject.transform;
         public T GetComponent<T>() => TryGetComponent(out T component) ? component : default;
-        public bool TryGetComponent<T>(out T component) => (component = (T)(object)gameObject.Components.Find(own => own is T && own != null)) != null;
+        public bool TryGetComponent<T>(out T component) =>
+            (component = (T)(object)gameObject.Components.Find(own => own is T && own != null)) != null;
         public void GetComponents<T>(List<T> results)
         {
             results.Clear();
@@ -115,6 +119,9 @@ namespace UnityEngine
     {
         public static int frameCount { get; internal set; }
         public static double timeAsDouble { get; internal set; }
+        public static float deltaTime => 1;
+        public static float fixedDeltaTime => 2;
+        public static bool inFixedTimeStep { get; internal set; }
         public static double realtimeSinceStartupAsDouble => timeAsDouble;
     }
 
@@ -126,19 +133,38 @@ namespace UnityEngine
     }
 
     // Runtime/Export/Resources/Resources.bindings.cs
-    public sealed class Resources { public static T Load<T>(string path) where T : Object => Activator.CreateInstance<T>(); }
+    public sealed class Resources
+    {
+        public static T Load<T>(string path) where T : Object => Activator.CreateInstance<T>();
+    }
 
     // Runtime/Export/Scripting/Attributes.cs
     public sealed class AddComponentMenu : Attribute { public AddComponentMenu(string menuName) { } }
-    public sealed class CreateAssetMenuAttribute : Attribute { public string menuName { get; set; } public string fileName { get; set; } }
+    public sealed class CreateAssetMenuAttribute : Attribute
+    {
+        public string menuName { get; set; }
+        public string fileName { get; set; }
+    }
     public sealed class DisallowMultipleComponent : Attribute { }
+    public sealed class HideInInspector : Attribute { }
     public sealed class ExecuteAlways : Attribute { }
     public sealed class RequireComponent : Attribute { public RequireComponent(Type requiredComponent) { } }
 
+    // Runtime/Export/Serialization/Serialization.cs
+    public sealed class SerializeField : Attribute { }
+
     // Runtime/Export/PropertyDrawer/PropertyAttribute.cs
     public class TooltipAttribute : Attribute { public TooltipAttribute(string tooltip) { } }
-    public sealed class RangeAttribute : Attribute { public readonly float min, max; public RangeAttribute(float min, float max) => (this.min, this.max) = (min, max); }
-    public sealed class MinAttribute : Attribute { public readonly float min; public MinAttribute(float min) => this.min = min; }
+    public sealed class RangeAttribute : Attribute
+    {
+        public readonly float min, max;
+        public RangeAttribute(float min, float max) => (this.min, this.max) = (min, max);
+    }
+    public sealed class MinAttribute : Attribute
+    {
+        public readonly float min;
+        public MinAttribute(float min) => this.min = min;
+    }
     public sealed class ColorUsageAttribute : Attribute { public ColorUsageAttribute(bool showAlpha, bool hdr) { } }
     public sealed class TextAreaAttribute : Attribute { public TextAreaAttribute(int minLines, int maxLines) { } }
 
@@ -160,6 +186,7 @@ namespace Unity.Collections
     {
         private readonly T[] items;
         public NativeArray(T[] array, Allocator allocator) => items = array;
+        public int Length => items.Length;
         public T this[int index] => items[index];
         public readonly ReadOnlySpan<T> AsReadOnlySpan() => items;
     }
@@ -179,5 +206,8 @@ namespace UnityEditor
 namespace UnityEditor.SceneManagement
 {
     // Editor/Mono/EditorSceneManager.bindings.cs
-    public sealed class EditorSceneManager { public static bool IsPreviewScene(UnityEngine.SceneManagement.Scene scene) => scene.IsPreview; }
+    public sealed class EditorSceneManager
+    {
+        public static bool IsPreviewScene(UnityEngine.SceneManagement.Scene scene) => scene.IsPreview;
+    }
 }

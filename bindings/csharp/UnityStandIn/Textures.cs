@@ -11,7 +11,7 @@ namespace UnityEngine
     public enum RenderTextureFormat { ARGB32 = 0, Depth = 1, ARGBHalf = 2 }
     public enum RenderTextureReadWrite { Default, Linear, sRGB }
     public enum FilterMode { Point }
-    public enum CubemapFace { PositiveX }
+    public enum CubemapFace { Unknown = -1, PositiveX }
     public enum MeshTopology { Triangles }
 
     // Runtime/Export/Graphics/Texture.bindings.cs and Texture.cs
@@ -31,19 +31,24 @@ namespace UnityEngine
     {
         public Texture2D(int width, int height, TextureFormat textureFormat, bool mipChain, bool linear) =>
             (this.width, this.height, isDataSRGB) = (width, height, !linear);
-        public void ReadPixels(Rect source, int destX, int destY, bool recalculateMipMaps) => Pixels = RenderTexture.active.Pixels;
-        public NativeArray<T> GetRawTextureData<T>() where T : struct => new NativeArray<T>(Pixels.Cast<T>().ToArray(), Allocator.Persistent);
+        public void ReadPixels(Rect source, int destX, int destY, bool recalculateMipMaps) =>
+            Pixels = RenderTexture.active.Pixels;
+        public NativeArray<T> GetRawTextureData<T>() where T : struct =>
+            new NativeArray<T>(Pixels.Cast<T>().ToArray(), Allocator.Persistent);
     }
     public class RenderTexture : Texture
     {
         public RenderTexture(int width, int height, GraphicsFormat colorFormat, GraphicsFormat depthStencilFormat) =>
-            (this.width, this.height, format) = (width, height, colorFormat == GraphicsFormat.None ? RenderTextureFormat.Depth : RenderTextureFormat.ARGBHalf);
+            (this.width, this.height, format) = (width, height, colorFormat == GraphicsFormat.None
+                ? RenderTextureFormat.Depth
+                : RenderTextureFormat.ARGBHalf);
         public static RenderTexture active { get; set; }
         public RenderTextureFormat format { get; set; }
         public bool useMipMap { get; set; }
         public bool autoGenerateMips { get; set; }
         public bool enableRandomWrite { get; set; }
-        public static RenderTexture GetTemporary(int width, int height, int depthBuffer, RenderTextureFormat format, RenderTextureReadWrite readWrite) =>
+        public static RenderTexture GetTemporary(
+            int width, int height, int depthBuffer, RenderTextureFormat format, RenderTextureReadWrite readWrite) =>
             new RenderTexture(width, height, GraphicsFormat.R16G16B16A16_SFloat, GraphicsFormat.None);
         public static void ReleaseTemporary(RenderTexture temp) => Destroy(temp);
         public bool Create() => (Pointer = Graphics.Device.Create(this)) != IntPtr.Zero;
@@ -68,7 +73,12 @@ namespace UnityEngine
         public static int PropertyToID(string name) => name.GetHashCode();
         public static Shader Find(string name) => new Shader();
     }
-    public class Material : Object { public Material(Shader shader) { } }
+    public class Material : Object
+    {
+        internal string Keyword;
+        public Material(Shader shader) { }
+        public void EnableKeyword(string keyword) => Keyword = keyword;
+    }
 
     // Runtime/Export/Graphics/Mesh.cs and Mesh.bindings.cs
     public sealed class Mesh : Object
@@ -82,11 +92,14 @@ namespace UnityEngine
         public void SetVertexBufferParams(int vertexCount, params VertexAttributeDescriptor[] attributes) =>
             (VertexRoom, VertexSize) = (vertexCount, attributes.Sum(attribute => 4 * attribute.Dimension));
         public void SetIndexBufferParams(int indexCount, IndexFormat format) => IndexRoom = indexCount;
-        public void SetVertexBufferData<T>(T[] data, int dataStart, int meshBufferStart, int count, int stream = 0, MeshUpdateFlags flags = MeshUpdateFlags.Default) where T : struct =>
+        public void SetVertexBufferData<T>(T[] data, int dataStart, int meshBufferStart, int count, int stream = 0,
+            MeshUpdateFlags flags = MeshUpdateFlags.Default) where T : struct =>
             Vertices = count <= VertexRoom ? data.Take(count).ToArray() : throw new ArgumentOutOfRangeException();
-        public void SetIndexBufferData<T>(T[] data, int dataStart, int meshBufferStart, int count, MeshUpdateFlags flags = MeshUpdateFlags.Default) where T : struct =>
+        public void SetIndexBufferData<T>(T[] data, int dataStart, int meshBufferStart, int count,
+            MeshUpdateFlags flags = MeshUpdateFlags.Default) where T : struct =>
             Indices = count <= IndexRoom ? data.Take(count).ToArray() : throw new ArgumentOutOfRangeException();
-        public void SetSubMesh(int index, SubMeshDescriptor desc, MeshUpdateFlags flags = MeshUpdateFlags.Default) => SubMesh = desc;
+        public void SetSubMesh(int index, SubMeshDescriptor desc, MeshUpdateFlags flags = MeshUpdateFlags.Default) =>
+            SubMesh = desc;
     }
 }
 
@@ -109,11 +122,14 @@ namespace UnityEngine.Rendering
     public struct VertexAttributeDescriptor
     {
         internal int Dimension;
-        public VertexAttributeDescriptor(VertexAttribute attribute = VertexAttribute.Position, VertexAttributeFormat format = VertexAttributeFormat.Float32, int dimension = 3, int stream = 0) => Dimension = dimension;
+        public VertexAttributeDescriptor(
+            VertexAttribute attribute = VertexAttribute.Position, VertexAttributeFormat format =
+            VertexAttributeFormat.Float32, int dimension = 3, int stream = 0) => Dimension = dimension;
     }
     public struct SubMeshDescriptor
     {
-        public SubMeshDescriptor(int indexStart, int indexCount, MeshTopology topology = MeshTopology.Triangles) : this() => this.indexCount = indexCount;
+        public SubMeshDescriptor(int indexStart, int indexCount,
+            MeshTopology topology = MeshTopology.Triangles) : this() => this.indexCount = indexCount;
         public int indexCount { get; set; }
         public int vertexCount { get; set; }
         public Bounds bounds { get; set; }

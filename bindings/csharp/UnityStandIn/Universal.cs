@@ -3,6 +3,7 @@ using System.Collections.Generic;
 using System.Linq;
 using System.Runtime.CompilerServices;
 using Unity.Collections;
+using UnityEngine.Experimental.Rendering;
 using UnityEngine.Rendering.RenderGraphModule;
 
 [assembly: InternalsVisibleTo("UnityTests")]
@@ -19,7 +20,25 @@ namespace UnityEngine.Rendering
 
     // com.unity.render-pipelines.core/Runtime/CommandBuffers/CommandBufferHelpers.cs
     public class UnsafeCommandBuffer { internal CommandBuffer Inner; }
-    public struct CommandBufferHelpers { public static CommandBuffer GetNativeCommandBuffer(UnsafeCommandBuffer baseBuffer) => baseBuffer.Inner; }
+    public struct CommandBufferHelpers
+    {
+        public static CommandBuffer GetNativeCommandBuffer(UnsafeCommandBuffer baseBuffer) => baseBuffer.Inner;
+    }
+}
+
+namespace UnityEngine.Experimental.Rendering
+{
+    // com.unity.render-pipelines.core/Runtime/XR/XRPass.cs
+    public class XRPass
+    {
+        internal Camera[] Eyes = Array.Empty<Camera>();
+        public bool enabled => Eyes.Length > 0;
+        public bool singlePassEnabled => Eyes.Length > 1;
+        public int multipassId { get; internal set; }
+        public Matrix4x4 GetProjMatrix(int viewIndex = 0) => Eyes[viewIndex].projectionMatrix;
+        public void StartSinglePass(UnityEngine.Rendering.CommandBuffer cmd) { }
+        public void StopSinglePass(UnityEngine.Rendering.CommandBuffer cmd) { }
+    }
 }
 
 namespace UnityEngine.Rendering.RenderGraphModule
@@ -33,7 +52,9 @@ namespace UnityEngine.Rendering.RenderGraphModule
         public static implicit operator RenderTargetIdentifier(TextureHandle texture) => (RenderTexture)texture;
         public static implicit operator Texture(TextureHandle texture) => (RenderTexture)texture;
         public static implicit operator RenderTexture(TextureHandle texture) =>
-            RenderGraph.Usable.Contains(texture.Texture) ? texture.Texture : throw new InvalidOperationException("No running pass uses the texture.");
+            RenderGraph.Usable.Contains(texture.Texture)
+                ? texture.Texture
+                : throw new InvalidOperationException("No running pass uses the texture.");
     }
 
     // com.unity.render-pipelines.core/Runtime/RenderGraph/IRenderGraphBuilder.cs
@@ -44,18 +65,21 @@ namespace UnityEngine.Rendering.RenderGraphModule
     }
     public interface IUnsafeRenderGraphBuilder : IBaseRenderGraphBuilder
     {
-        void SetRenderFunc<PassData>(BaseRenderFunc<PassData, UnsafeGraphContext> renderFunc) where PassData : class, new();
+        void SetRenderFunc<PassData>(BaseRenderFunc<PassData, UnsafeGraphContext> renderFunc)
+            where PassData : class, new();
     }
 
     // com.unity.render-pipelines.core/Runtime/RenderGraph/RenderGraph.cs
     [Flags] public enum AccessFlags { None = 0, Read = 1, Write = 2, ReadWrite = Read | Write }
-    public delegate void BaseRenderFunc<PassData, ContextType>(PassData data, ContextType renderGraphContext) where PassData : class, new();
+    public delegate void BaseRenderFunc<PassData, ContextType>(PassData data, ContextType renderGraphContext)
+        where PassData : class, new();
     public class UnsafeGraphContext { public UnsafeCommandBuffer cmd { get; internal set; } }
     public class RenderGraph
     {
         internal static List<RenderTexture> Usable = new List<RenderTexture>();
         private readonly List<Pass> passes = new List<Pass>();
-        public IUnsafeRenderGraphBuilder AddUnsafePass<PassData>(string passName, out PassData passData) where PassData : class, new()
+        public IUnsafeRenderGraphBuilder AddUnsafePass<PassData>(string passName, out PassData passData)
+            where PassData : class, new()
         {
             passes.Add(new Pass { Data = passData = new PassData() });
             return passes.Last();
@@ -74,9 +98,11 @@ namespace UnityEngine.Rendering.RenderGraphModule
             public readonly List<RenderTexture> Textures = new List<RenderTexture>();
             public object Data;
             public Action<UnsafeGraphContext> Run;
-            public void UseTexture(in TextureHandle input, AccessFlags flags) => Textures.Add(input.Texture ?? throw new ArgumentException("The handle is not valid."));
+            public void UseTexture(in TextureHandle input, AccessFlags flags) =>
+                Textures.Add(input.Texture ?? throw new ArgumentException("The handle is not valid."));
             public void AllowGlobalStateModification(bool value) { }
-            public void SetRenderFunc<T>(BaseRenderFunc<T, UnsafeGraphContext> renderFunc) where T : class, new() => Run = context => renderFunc((T)Data, context);
+            public void SetRenderFunc<T>(BaseRenderFunc<T, UnsafeGraphContext> renderFunc) where T : class, new() =>
+                Run = context => renderFunc((T)Data, context);
             public void Dispose() { }
         }
     }
@@ -88,7 +114,8 @@ namespace UnityEngine.Rendering.Universal
     [Flags] public enum ScriptableRenderPassInput { None = 0, Depth = 1 }
     public enum RenderPassEvent
     {
-        AfterRenderingOpaques = 300, AfterRenderingSkybox = 400, AfterRenderingTransparents = 500,
+        AfterRenderingShadows = 100, AfterRenderingOpaques = 300, AfterRenderingSkybox = 400,
+            AfterRenderingTransparents = 500,
         BeforeRenderingPostProcessing = 550, AfterRenderingPostProcessing = 600,
     }
     public abstract class ScriptableRenderPass
@@ -116,7 +143,10 @@ namespace UnityEngine.Rendering.Universal
     }
 
     // DisallowMultipleRendererFeature.cs of com.unity.render-pipelines.universal
-    public class DisallowMultipleRendererFeature : Attribute { public DisallowMultipleRendererFeature(string customTitle = null) { } }
+    public class DisallowMultipleRendererFeature : Attribute
+    {
+        public DisallowMultipleRendererFeature(string customTitle = null) { }
+    }
 
     // com.unity.render-pipelines.universal/Runtime/UniversalRenderPipelineCore.cs
     public enum CameraRenderType { Base, Overlay }
@@ -133,8 +163,18 @@ namespace UnityEngine.Rendering.Universal
     {
         public Camera camera;
         public CameraRenderType renderType;
-        public Matrix4x4 GetViewMatrix(int viewIndex = 0) => camera.worldToCameraMatrix;
-        public Matrix4x4 GetProjectionMatrix(int viewIndex = 0) => camera.projectionMatrix;
+        internal Vector3 Jitter;
+        public XRPass xr { get; internal set; } = new XRPass();
+        public Matrix4x4 GetViewMatrix(int viewIndex = 0) =>
+            (xr.enabled ? xr.Eyes[viewIndex] : camera).worldToCameraMatrix;
+        public Matrix4x4 GetProjectionMatrix(int viewIndex = 0) =>
+            Matrix4x4.Translate(Jitter) * camera.projectionMatrix;
+    }
+    public class UniversalRenderingData : ContextItem { public CullingResults cullResults; }
+    public class UniversalShadowData : ContextItem
+    {
+        public bool supportsMainLightShadows;
+        public int mainLightShadowmapWidth, mainLightShadowmapHeight, mainLightShadowCascadesCount;
     }
     public class UniversalLightData : ContextItem
     {
@@ -147,5 +187,43 @@ namespace UnityEngine.Rendering.Universal
         public TextureHandle activeColorTexture { get; internal set; }
         public TextureHandle activeDepthTexture { get; internal set; }
         public TextureHandle cameraDepthTexture { get; set; }
+        public TextureHandle mainShadowsTexture { get; set; }
+        public TextureHandle motionVectorColor { get; set; }
+    }
+
+    // com.unity.render-pipelines.universal/Runtime/ShadowUtils.cs. Cascade n is a cube of 2^n units each way around the
+    // origin.
+    public struct ShadowSliceData
+    {
+        public Matrix4x4 viewMatrix, projectionMatrix, shadowTransform;
+        public int offsetX, offsetY;
+    }
+    public static class ShadowUtils
+    {
+        public static int GetMaxTileResolutionInAtlas(int atlasWidth, int atlasHeight, int tileCount) =>
+            tileCount == 1 ? atlasWidth : atlasWidth / 2;
+        public static bool ExtractDirectionalLightMatrix(
+            ref CullingResults cullResults, UniversalShadowData shadowData, int shadowLightIndex, int cascadeIndex,
+                int shadowmapWidth, int shadowmapHeight,
+            int shadowResolution, float shadowNearPlane, out Vector4 cascadeSplitDistance,
+                out ShadowSliceData shadowSliceData)
+        {
+            var slice = new ShadowSliceData
+            {
+                offsetX = cascadeIndex % 2 * shadowResolution,
+                offsetY = cascadeIndex / 2 * shadowResolution,
+            };
+            slice.viewMatrix =
+                Matrix4x4.TRS(default, RenderSettings.sun.transform.rotation, new Vector3(1, 1, -1)).inverse;
+            slice.projectionMatrix = Matrix4x4.Scale(new Vector3(1, 1, -1) * (1f / (1 << cascadeIndex)));
+            var half =
+                new Vector3(0.5f * shadowResolution / shadowmapWidth, 0.5f * shadowResolution / shadowmapHeight, -0.5f);
+            var middle = new Vector3(
+                (float)slice.offsetX / shadowmapWidth + half.x, (float)slice.offsetY / shadowmapHeight + half.y, 0.5f);
+            slice.shadowTransform =
+                Matrix4x4.TRS(middle, Quaternion.identity, half) * slice.projectionMatrix * slice.viewMatrix;
+            (cascadeSplitDistance, shadowSliceData) = (default, slice);
+            return true;
+        }
     }
 }

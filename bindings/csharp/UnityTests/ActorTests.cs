@@ -31,8 +31,10 @@ namespace Mizzle.Tests
             MizzleActor actor = Rig.Actor(Rig.Look<ImpostorLookAsset>(), new Vector3(10, 0, 0));
             ParticleSystem system = actor.source = actor.gameObject.AddComponent<ParticleSystem>();
             system.transform.localScale = new Vector3(2, 2, 2);
-            system.Particles = new[] { new ParticleSystem.Particle { position = new Vector3(1, 0, 0), startSize = 3, startColor = new Color32(188, 0, 0, 255) } };
-            foreach ((ParticleSystemSimulationSpace space, float x) in new[] { (ParticleSystemSimulationSpace.Local, 12f), (ParticleSystemSimulationSpace.World, 1f) })
+            system.Particles = new[] { new ParticleSystem.Particle { position = new Vector3(1, 0, 0), startSize = 3 } };
+            system.Particles[0].startColor = new Color32(188, 0, 0, 255);
+            var cases = new[] { (ParticleSystemSimulationSpace.Local, 12f), (ParticleSystemSimulationSpace.World, 1f) };
+            foreach ((ParticleSystemSimulationSpace space, float x) in cases)
             {
                 system.main = new ParticleSystem.MainModule { simulationSpace = space };
                 rig.DrawUniversal();
@@ -47,7 +49,8 @@ namespace Mizzle.Tests
 
         public static void ParticlesInABufferAreDrawnUntilItIsReleased(Rig rig)
         {
-            var buffer = new GraphicsBuffer { Pointer = Rig.Gpu.CreateBuffer(new float[] { 9, 2, 2, 0, 9, -2, -2, 0 }), stride = 16 };
+            float[] values = { 9, 2, 2, 0, 9, -2, -2, 0 };
+            var buffer = new GraphicsBuffer { Pointer = Rig.Gpu.CreateBuffer(values), stride = 16 };
             BufferParticles particles = BufferParticles.Default;
             (particles.Count, particles.Radius, particles.Positions) = (2, 0.5f, buffer.AsArray(offset: 4));
             Rig.Actor(null).SetParticles(particles);

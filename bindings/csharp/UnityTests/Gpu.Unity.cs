@@ -6,7 +6,9 @@ using Type = Mizzle.Sample.Vulkan.Type;
 
 namespace Mizzle.Sample
 {
-    /// <summary>The sample's device behind Unity's plugin interface, with the images and buffers that Unity would own.</summary>
+    /// <summary>
+    /// The sample's device behind Unity's plugin interface, with the images and buffers that Unity would own.
+    /// </summary>
     public sealed unsafe partial class Gpu
     {
         /// <summary>The first of the numbers that the plugin reserves.</summary>
@@ -24,7 +26,8 @@ namespace Mizzle.Sample
         private delegate void Ignore();
         private delegate UnityInstance GetInstance();
         private delegate byte GetState(byte* state, int access);
-        private delegate byte AccessTexture(IntPtr native, IntPtr part, int layout, uint stages, uint access, int mode, byte* image);
+        private delegate byte AccessTexture(
+            IntPtr native, IntPtr part, int layout, uint stages, uint access, int mode, byte* image);
         private delegate byte AccessBuffer(IntPtr native, uint stages, uint access, int mode, byte* buffer);
 
         public bool IsVulkan { get; set; } = true;
@@ -36,14 +39,17 @@ namespace Mizzle.Sample
             IntPtr graphics = Table(renderer, ignore, ignore, Pointer(new GetNumber(() => DrawEvent)));
             IntPtr vulkan = Table(
                 none, none, ignore, Pointer(new GetInstance(Instance)), Pointer(new GetState(State)),
-                Pointer(new AccessTexture(Access)), none, none, Pointer(new AccessBuffer(Access)), none, none, none, none, none);
-            UnityPluginLoad(Table(none, none, Pointer(new GetInterface((high, _) => high == 0x7CBA0A9CA4DDB544 ? graphics : vulkan)), none));
+                Pointer(new AccessTexture(Access)), none, none, Pointer(new AccessBuffer(Access)), none, none, none,
+                    none, none);
+            UnityPluginLoad(Table(none, none,
+                Pointer(new GetInterface((high, _) => high == 0x7CBA0A9CA4DDB544 ? graphics : vulkan)), none));
         }
 
         public IntPtr CreateImage(int width, int height, bool isDepth, bool isCube)
         {
             var info = new ImageInfo { Type = Type.Image, Kind = 1, Depth = 1, Mips = 1, Samples = 1 };
-            (info.Width, info.Height, info.Layers, info.Flags) = ((uint)width, (uint)height, isCube ? 6u : 1, isCube ? CubeCompatible : 0);
+            (info.Width, info.Height, info.Layers, info.Flags) =
+                ((uint)width, (uint)height, isCube ? 6u : 1, isCube ? CubeCompatible : 0);
             info.Format = isDepth ? FormatD32 : FormatRgba16F;
             info.Usage = isDepth ? UsageDepthAttachment | UsageSampled | UsageTransferDestination : Usage;
             Check(vkCreateImage(device, &info, null, out ulong made));
@@ -56,7 +62,12 @@ namespace Mizzle.Sample
 
         public IntPtr CreateBuffer(float[] values)
         {
-            var info = new BufferInfo { Type = Type.Buffer, Size = 4 * (ulong)values.Length, Usage = UsageStorageBuffer };
+            var info = new BufferInfo
+            {
+                Type = Type.Buffer,
+                Size = 4 * (ulong)values.Length,
+                Usage = UsageStorageBuffer,
+            };
             Check(vkCreateBuffer(device, &info, null, out ulong made));
             vkGetBufferMemoryRequirements(device, made, out MemoryNeeds needs);
             ulong memory = Allocate(needs, MemoryHostVisibleAndCoherent);
@@ -99,7 +110,8 @@ namespace Mizzle.Sample
         private static extern void UnityPluginLoad(IntPtr interfaces);
 
         [DllImport("libvulkan.so.1")]
-        private static extern void vkCmdClearDepthStencilImage(IntPtr commands, ulong image, int layout, Float4* value, uint count, ImageRange* ranges);
+        private static extern void vkCmdClearDepthStencilImage(
+            IntPtr commands, ulong image, int layout, Float4* value, uint count, ImageRange* ranges);
 
         private static IntPtr Table(params IntPtr[] functions)
         {
@@ -116,7 +128,15 @@ namespace Mizzle.Sample
         }
 
         private UnityInstance Instance() =>
-            new UnityInstance { Instance = instance, PhysicalDevice = physicalDevice, Device = device, Queue = queue, Loader = Loader, Family = family };
+            new UnityInstance
+            {
+                Instance = instance,
+                PhysicalDevice = physicalDevice,
+                Device = device,
+                Queue = queue,
+                Loader = Loader,
+                Family = family,
+            };
 
         // The offsets in these three are those of UnityVulkanRecordingState, UnityVulkanImage and UnityVulkanBuffer.
         private byte State(byte* state, int access)
@@ -132,7 +152,8 @@ namespace Mizzle.Sample
         {
             Resource own = mode == 0 ? resources[(int)native] : Move(native, layout);
             *(ulong*)(result + 72) = own.Handle;
-            uint[] rest = { own.Info.Usage, (uint)own.Info.Format, own.Info.Width, own.Info.Height, 1, 0, 1, 1, own.Info.Layers, 1 };
+            ImageInfo info = own.Info;
+            uint[] rest = { info.Usage, (uint)info.Format, info.Width, info.Height, 1, 0, 1, 1, info.Layers, 1 };
             rest.CopyTo(new Span<uint>(result + 88, rest.Length));
             return 1;
         }
@@ -148,7 +169,14 @@ namespace Mizzle.Sample
         private Resource Move(IntPtr native, int layout)
         {
             Resource own = resources[(int)native];
-            var barrier = new ImageBarrier { Type = Type.ImageBarrier, FromAccess = AccessAll, ToAccess = AccessAll, Image = own.Handle, Range = own.Range };
+            var barrier = new ImageBarrier
+            {
+                Type = Type.ImageBarrier,
+                FromAccess = AccessAll,
+                ToAccess = AccessAll,
+                Image = own.Handle,
+                Range = own.Range,
+            };
             (barrier.FromLayout, barrier.ToLayout, own.Layout) = (own.Layout, layout, layout);
             vkCmdPipelineBarrier(commands, StageAll, StageAll, 0, 0, null, 0, null, 1, &barrier);
             return own;

@@ -1,4 +1,5 @@
 using System;
+using System.IO;
 using System.Linq;
 using UnityEngine;
 using UnityEngine.Rendering;
@@ -8,11 +9,24 @@ namespace Mizzle.Tests
 {
     internal static class PipelineTests
     {
-        private const string Opaque = "Clear ColorIn Plugin ImpostorsOut ", Fluid = "ColorIn DepthIn Plugin ColorOut ", Rain = "ColorIn Plugin ColorOut ";
+        private const string Opaque = "Clear ColorIn Plugin ImpostorsOut ", Fluid = "ColorIn DepthIn Plugin ColorOut ",
+            Rain = "ColorIn Plugin ColorOut ";
+
+        public static void TheShaderHasTheCopiersPassesInOrder()
+        {
+            string[] lines = File.ReadAllLines("bindings/unity/Runtime/Resources/MizzleCopies.shader");
+            string[] entries = lines.Where(line => line.Contains("#pragma fragment"))
+                .Select(line => line.Split(' ').Last()).ToArray();
+            Assert.Equal(string.Join(" ", entries), string.Join(" ", Enum.GetNames(typeof(Copier.Pass))));
+        }
 
         public static void BothPipelinesPutAParticleWhereUnityWould(Rig rig)
         {
-            foreach (LookAsset look in new LookAsset[] { Rig.Look<ImpostorLookAsset>(), null, Rig.Look<SimpleFluidLookAsset>(), Rig.Look<SoftLookAsset>() })
+            LookAsset[] looks =
+            {
+                Rig.Look<ImpostorLookAsset>(), null, Rig.Look<SimpleFluidLookAsset>(), Rig.Look<SoftLookAsset>(),
+            };
+            foreach (LookAsset look in looks)
             {
                 MizzleActor actor = Rig.Actor(look, new Vector3(2, 2, 0));
                 foreach (Action draw in new Action[] { () => rig.DrawUniversal(), rig.DrawBuiltIn })
@@ -32,7 +46,8 @@ namespace Mizzle.Tests
             MizzleLens lens = rig.Camera.gameObject.AddComponent<MizzleLens>();
             lens.settings.amount = 1;
             rig.DrawUniversal();
-            Assert.Equal(rig.Steps, $"AfterRenderingOpaques {Opaque}AfterRenderingSkybox {Fluid}AfterRenderingPostProcessing {Rain}");
+            Assert.Equal(rig.Steps,
+                $"AfterRenderingOpaques {Opaque}AfterRenderingSkybox {Fluid}AfterRenderingPostProcessing {Rain}");
             rig.DrawBuiltIn();
             Assert.Equal(rig.Steps, $"AfterForwardOpaque {Opaque}BeforeForwardAlpha {Fluid}OnRenderImage {Rain}");
             Assert.Equal(rig.Camera.depthTextureMode, DepthTextureMode.Depth);
@@ -40,9 +55,13 @@ namespace Mizzle.Tests
             rig.Feature.fluidOrder = rig.Camera.GetComponent<MizzleCamera>().fluidOrder = FluidOrder.AfterTransparents;
             (lens.order, water.settings.writeDepth) = (RainOrder.BeforePostProcessing, true);
             rig.DrawUniversal();
-            Assert.Equal(rig.Steps, $"AfterRenderingOpaques {Opaque}AfterRenderingTransparents {Fluid}DepthOut BeforeRenderingPostProcessing {Rain}");
+            Assert.Equal(
+                rig.Steps,
+                $"AfterRenderingOpaques {Opaque}AfterRenderingTransparents {Fluid}DepthOut "
+                + $"BeforeRenderingPostProcessing {Rain}");
             rig.DrawBuiltIn();
-            Assert.Equal(rig.Steps, $"AfterForwardOpaque {Opaque}AfterForwardAlpha {Fluid}DepthOut {Rain}OnRenderImage ");
+            Assert.Equal(
+                rig.Steps, $"AfterForwardOpaque {Opaque}AfterForwardAlpha {Fluid}DepthOut {Rain}OnRenderImage ");
             rig.Camera.GetComponent<MizzleCamera>().enabled = false;
             Assert.Equal(rig.Camera.Buffers.Count, 0);
         }
@@ -98,7 +117,8 @@ namespace Mizzle.Tests
             rig.DrawUniversal(renderScale: 0.5f);
             Assert.Equal((Rig.Shows(24, 24), Rig.Shows(8, 8)), (true, false));
             Assert.Equal(UnityEngine.Object.Alive.Count(alive => alive.name == "Mizzle Color"), 1);
-            Assert.That(MizzleRuntime.TryGetStats(rig.Camera, out ViewStats stats) && stats.Particles == 1, "the camera has statistics");
+            Assert.That(MizzleRuntime.TryGetStats(rig.Camera, out ViewStats stats)
+                && stats.Particles == 1, "the camera has statistics");
         }
 
         public static void RainIsUprightAndADryLensCostsNothing(Rig rig)
@@ -106,7 +126,8 @@ namespace Mizzle.Tests
             MizzleLens lens = rig.Camera.gameObject.AddComponent<MizzleLens>();
             rig.DrawUniversal();
             Assert.Equal(rig.Steps, "");
-            lens.SetDrops(new Particles { Count = 1, Positions = Values.Of(new[] { new Vector3(0.25f, 0.25f, 0) }), Radius = 0.1f });
+            Vector3[] drops = { new Vector3(0.25f, 0.25f, 0) };
+            lens.SetDrops(new Particles { Count = 1, Positions = Values.Of(drops), Radius = 0.1f });
             rig.DrawUniversal();
             bool IsWet(int x, int y) => Enumerable.Range(x - 8, 16).Any(column => Rig.Shows(column, y));
             Assert.Equal((IsWet(48, 48), IsWet(16, 48), IsWet(48, 16)), (true, false, false));
@@ -116,7 +137,8 @@ namespace Mizzle.Tests
             bool wasWet = false;
             int seconds = 0;
             for (rig.DrawUniversal(); rig.Steps != ""; rig.DrawUniversal(), seconds++)
-                wasWet = Enumerable.Range(0, Rig.Size * Rig.Size).Any(index => Rig.Shows(index % Rig.Size, index / Rig.Size));
+                wasWet = Enumerable.Range(0, Rig.Size * Rig.Size).Any(index =>
+                    Rig.Shows(index % Rig.Size, index / Rig.Size));
             Assert.That(seconds > 5 && !wasWet, "the stage ends only once the splash has dried");
         }
 

@@ -19,13 +19,15 @@ namespace Mizzle.Tests
     /// </summary>
     internal sealed class Rig : IDevice, IDisposable
     {
-        public const int Size = 64;
+        public const int Size = 64, AtlasSize = 256;
         public const float Backdrop = 0.25f;
 
         public static readonly Gpu Gpu = new Gpu(Size, Size);
 
         private readonly Dictionary<int, Texture> globals = new Dictionary<int, Texture>();
+        private readonly Dictionary<int, float> floats = new Dictionary<int, float>();
         private Texture colorTarget, depthTarget;
+        private int targetSlice;
 
         static Rig() => Gpu.LoadPlugin();
 
@@ -33,6 +35,7 @@ namespace Mizzle.Tests
         {
             (Graphics.Device, Application.isPlaying, Gpu.IsVulkan) = (this, true, true);
             (RenderSettings.sun, ReflectionProbe.defaultTexture, LightProbes.Everywhere) = (null, null, default);
+            RenderSettings.fog = false;
             Debug.Console.Clear();
             Camera.transform.position = new Vector3(0, 0, -4);
             Camera.scaledPixelWidth = Size;
@@ -51,6 +54,16 @@ namespace Mizzle.Tests
 
         /// <summary>The depth of a wall over the whole picture, or 0 for none.</summary>
         public float SceneDepth { get; set; }
+
+        /// <summary>The depth of a roof over the whole of the shadow atlas, or 0 for none.</summary>
+        public float AtlasDepth { get; set; }
+
+        public Vector3 Jitter { get; set; }
+
+        public XRPass Stereo { get; } = new XRPass();
+
+        /// <summary>The slice of the camera's target that becomes the picture.</summary>
+        public int ShownSlice { get; set; }
 
         /// <summary>Counted from the bottom left, as in all of Unity's textures.</summary>
         public static Float3 Pixel(int x, int y) => Gpu.Pixel(x, y);
@@ -71,24 +84,41 @@ namespace Mizzle.Tests
 
         public void DrawUniversal(CameraRenderType type = CameraRenderType.Base, float renderScale = 1) => Frame(() =>
         {
-            var camera = new UniversalCameraData { camera = Camera, renderType = type };
-            var (renderer, data) = (new ScriptableRenderer(), new RenderingData { cameraData = new CameraData { Data = camera } });
+            GraphicsSettings.currentRenderPipeline = new RenderPipelineAsset();
+            var camera = new UniversalCameraData { camera = Camera, renderType = type, Jitter = Jitter, xr = Stereo };
+            var (renderer, data) =
+                (new ScriptableRenderer(), new RenderingData { cameraData = new CameraData { Data = camera } });
             Feature.OnCameraPreCull(renderer, data.cameraData);
             Feature.AddRenderPasses(renderer, ref data);
 
-            TextureHandle Transient() => new TextureHandle { Texture = Target((int)(Size * renderScale)) };
-            var resources = new UniversalResourceData { activeColorTexture = Transient(), activeDepthTexture = Transient() };
+            TextureHandle Transient() =>
+                new TextureHandle { Texture = Target((int)(Size * renderScale), Stereo.singlePassEnabled) };
+            var resources = new UniversalResourceData
+            {
+                activeColorTexture = Transient(),
+                activeDepthTexture = Transient(),
+                motionVectorColor = Transient(),
+            };
+            resources.mainShadowsTexture = new TextureHandle { Texture = Target(AtlasSize) };
+            var shadows = new UniversalShadowData { supportsMainLightShadows = true, mainLightShadowCascadesCount = 3 };
+            shadows.mainLightShadowmapWidth = shadows.mainLightShadowmapHeight = AtlasSize;
             resources.isActiveTargetBackBuffer = !renderer.Queue.Any(pass => pass.requiresIntermediateTexture);
             if (renderer.Queue.Any(pass => pass.input == ScriptableRenderPassInput.Depth))
                 resources.cameraDepthTexture = Transient();
-            var lights = new UniversalLightData { mainLightIndex = RenderSettings.sun == null ? -1 : 0 };
-            lights.visibleLights = new NativeArray<VisibleLight>(new[] { new VisibleLight { light = RenderSettings.sun } }, Allocator.Persistent);
+            VisibleLight[] visible = Object.Alive.OfType<Light>()
+                .Select(light => new VisibleLight { light = light }).ToArray();
+            var lights = new UniversalLightData
+            {
+                mainLightIndex = Array.FindIndex(visible, own => own.light == RenderSettings.sun),
+            };
+            lights.visibleLights = new NativeArray<VisibleLight>(visible, Allocator.Persistent);
 
             var recorded = new List<(RenderPassEvent, CommandBuffer)>();
             foreach (ScriptableRenderPass pass in renderer.Queue.OrderBy(pass => pass.renderPassEvent))
             {
                 var (graph, commands) = (new RenderGraph(), new CommandBuffer());
-                pass.RecordRenderGraph(graph, new ContextContainer { Items = new ContextItem[] { camera, resources, lights } });
+                ContextItem[] items = { camera, resources, lights, shadows, new UniversalRenderingData() };
+                pass.RecordRenderGraph(graph, new ContextContainer { Items = items });
                 graph.Execute(commands);
                 recorded.Add((pass.renderPassEvent, commands));
             }
@@ -97,7 +127,9 @@ namespace Mizzle.Tests
 
         public void DrawBuiltIn() => Frame(() =>
         {
-            MizzleCamera component = Camera.GetComponent<MizzleCamera>() ?? Camera.gameObject.AddComponent<MizzleCamera>();
+            GraphicsSettings.currentRenderPipeline = null;
+            MizzleCamera component =
+                Camera.GetComponent<MizzleCamera>() ?? Camera.gameObject.AddComponent<MizzleCamera>();
             component.Send("OnPreCull");
             component.Send("OnPreRender");
             Execute(Camera.Buffers.OrderBy(buffer => buffer.When));
@@ -115,35 +147,45 @@ namespace Mizzle.Tests
         }
 
         IntPtr IDevice.Create(RenderTexture texture) =>
-            Gpu.CreateImage(texture.width, texture.height, texture.format == RenderTextureFormat.Depth, texture.dimension == TextureDimension.Cube);
+            Gpu.CreateImage(texture.width, texture.height, texture.format == RenderTextureFormat.Depth,
+                texture.dimension == TextureDimension.Cube);
 
-        void IDevice.SetTarget(RenderTargetIdentifier color, RenderTargetIdentifier depth) => (colorTarget, depthTarget) = (color.Texture, depth.Texture);
+        void IDevice.SetTarget(RenderTargetIdentifier color, RenderTargetIdentifier depth, int slice) =>
+            (colorTarget, depthTarget, targetSlice) = (color.Texture, depth.Texture, slice);
 
         void IDevice.SetTexture(int name, RenderTargetIdentifier texture) => globals[name] = texture.Texture;
 
-        void IDevice.ClearDepth()
+        void IDevice.SetFloat(int name, float value) => floats[name] = value;
+
+        void IDevice.Clear(bool isDepth)
         {
             Steps += "Clear ";
-            Gpu.Clear(depthTarget.Pointer, default);
+            Gpu.Clear((isDepth ? depthTarget : colorTarget).Pointer, default);
         }
 
-        void IDevice.Draw(int pass)
+        void IDevice.Draw(Material material, int pass)
         {
             Steps += $"{(Copier.Pass)pass} ";
             switch ((Copier.Pass)pass)
             {
                 case Copier.Pass.ColorIn:
+                    Assert.Equal(material.Keyword != null,
+                        globals[Copier.SceneColorId]?.dimension == TextureDimension.Tex2DArray);
                     Gpu.Clear(colorTarget.Pointer, new Float4(Backdrop, Backdrop, Backdrop, 1));
                     break;
-                case Copier.Pass.DepthIn when SceneDepth > 0:
-                    Gpu.Clear(depthTarget.Pointer, new Float4(SceneDepth, 0, 0, 0));
+                case Copier.Pass.DepthIn when depthTarget.Pointer != IntPtr.Zero:
+                    float depth =
+                        floats[Copier.DepthScaleId] * (depthTarget.width == AtlasSize ? AtlasDepth : SceneDepth);
+                    if (depth > 0)
+                        Gpu.Clear(depthTarget.Pointer, new Float4(depth, 0, 0, 0));
                     break;
                 case Copier.Pass.CubeIn:
                     byte[] sky = globals[Copier.CubeId].Pixels;
                     Gpu.Clear(colorTarget.Pointer, new Float4(sky[0], sky[1], sky[2], 1));
                     break;
-                case Copier.Pass.ColorOut or Copier.Pass.ImpostorsOut:
-                    Gpu.Show(globals[Copier.ColorId].Pointer);
+                case Copier.Pass.ColorOut or Copier.Pass.ImpostorsOut or Copier.Pass.MotionOut:
+                    if (targetSlice == ShownSlice)
+                        Gpu.Show(globals[Copier.ColorId].Pointer);
                     break;
             }
         }
@@ -156,7 +198,11 @@ namespace Mizzle.Tests
             Marshal.GetDelegateForFunctionPointer<RenderEvent>(callback)(id, data);
         }
 
-        private static RenderTexture Target(int size) => new RenderTexture(size, size, GraphicsFormat.R16G16B16A16_SFloat, GraphicsFormat.None);
+        private static RenderTexture Target(int size, bool isArray = false) =>
+            new RenderTexture(size, size, GraphicsFormat.R16G16B16A16_SFloat, GraphicsFormat.None)
+            {
+                dimension = isArray ? TextureDimension.Tex2DArray : TextureDimension.Tex2D,
+            };
 
         private void Execute<T>(IEnumerable<(T When, CommandBuffer Commands)> buffers)
         {

@@ -39,6 +39,19 @@ namespace Mizzle
         AfterTransparents = 1,
     }
 
+    /// <summary>Whether an actor casts the main light's shadows, which are those of solid ellipsoids.</summary>
+    public enum ShadowCasting
+    {
+        /// <summary>Impostors do, and fluid whose transparency is under a half.</summary>
+        IfOpaque = 0,
+
+        /// <summary>Every look but soft particles does.</summary>
+        On = 1,
+
+        /// <summary>None does.</summary>
+        Off = 2,
+    }
+
     /// <summary>When rain is drawn.</summary>
     public enum RainOrder
     {

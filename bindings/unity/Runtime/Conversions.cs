@@ -1,21 +1,33 @@
+using System;
 using Unity.Collections;
 using UnityEngine;
+using UnityEngine.Rendering;
 
 namespace Mizzle
 {
     /// <summary>Between Unity's types and Mizzle's.</summary>
     public static class Conversions
     {
-        /// <summary>The values that lie <paramref name="offset"/> bytes into each element. Jobs that write them must be complete.</summary>
+        /// <summary>
+        /// The values that lie <paramref name="offset"/> bytes into each element. Jobs that write them must be
+        /// complete.
+        /// </summary>
         public static Values AsValues<T>(this NativeArray<T> items, int offset = 0)
             where T : unmanaged => Values.Of(items.AsReadOnlySpan(), offset);
 
         /// <summary>
-        /// The values that lie <paramref name="offset"/> bytes into each element of a structured or raw buffer. Its native
-        /// pointer is fetched each frame, which waits for the render thread, unless it is <paramref name="writtenOnlyByGpu"/>.
+        /// The values that lie <paramref name="offset"/> bytes into each element of a structured or raw buffer. Its
+        /// native
+        /// pointer is fetched each frame, which waits for the render thread, unless it is
+        /// <paramref name="writtenOnlyByGpu"/>.
         /// </summary>
         public static BufferArray AsArray(this GraphicsBuffer buffer, int offset = 0, bool writtenOnlyByGpu = false) =>
-            new BufferArray { Buffer = BufferTable.Name(buffer, writtenOnlyByGpu), Offset = (uint)offset, Stride = (uint)buffer.stride };
+            new BufferArray
+            {
+                Buffer = BufferTable.Name(buffer, writtenOnlyByGpu),
+                Offset = (uint)offset,
+                Stride = (uint)buffer.stride,
+            };
 
         /// <summary>The same components.</summary>
         public static Float2 ToFloats(this Vector2 value) => new Float2(value.x, value.y);
@@ -40,6 +52,13 @@ namespace Mizzle
                 floats[index] = matrix[index];
             return floats;
         }
+
+        /// <summary>From the world less a camera's origin to the world.</summary>
+        internal static Matrix4x4 ToTranslation(this Double3 origin) =>
+            Matrix4x4.Translate(new Vector3((float)origin.X, (float)origin.Y, (float)origin.Z));
+
+        internal static unsafe void Issue(this CommandBuffer commands, PluginEvent own) =>
+            commands.IssuePluginEventAndData((IntPtr)own.Callback, own.EventId, (IntPtr)own.Data);
 
         // The inspector's colours are sRGB-encoded in every project, and Mizzle's are linear.
         internal static Color ToColor(this Float3 linear) => new Color(linear.X, linear.Y, linear.Z, 1).gamma;

@@ -14,7 +14,9 @@ namespace Mizzle
         {
             try
             {
-                return Native.LoadedAbiVersion() == Native.AbiVersion ? null : "its native library has changed; restart Unity";
+                return Native.LoadedAbiVersion() == Native.AbiVersion
+                    ? null
+                    : "its native library has changed; restart Unity";
             }
             catch (DllNotFoundException)
             {

@@ -13,7 +13,7 @@ namespace Mizzle
         public LookAsset look;
 
         /// <summary>Gives the particles each frame. Without one, a script calls SetParticles.</summary>
-        [Tooltip("Gives the particles each frame; turn its own renderer off. Without one, a script calls SetParticles.")]
+        [Tooltip("Gives the particles each frame; turn its renderer off. Without one, a script calls SetParticles.")]
         public ParticleSystem source;
 
         /// <summary>The space of the particles that a script sets.</summary>
@@ -24,11 +24,19 @@ namespace Mizzle
         [Tooltip("Where light probes and reflection probes are sampled. Default: this object.")]
         public Transform probeAnchor;
 
+        /// <summary>Cuts a fluid to the inside of a shape.</summary>
+        [Tooltip("Optional. Cuts a fluid to the inside of a shape, such as a glass.")]
+        public MizzleContainer container;
+
+        /// <summary>Whether it casts the main light's shadows, in URP.</summary>
+        [Tooltip("Whether it casts the main light's shadows, in URP. They are solid, which suits no clear fluid.")]
+        public ShadowCasting shadows;
+
         /// <summary>Leaves the drawing to your own shaders, which get the particles from <see cref="Mesh"/>.</summary>
         [Tooltip("Leaves the drawing to your own shaders, which get the particles as a mesh.")]
         public bool meshOnly;
 
-        /// <summary>The colour, which multiplies each particle's.</summary>
+        /// <summary>The library's settings.</summary>
         public ActorSettings settings = new ActorSettings();
 
         // Unity restores even private fields when it reloads scripts, but the native actor is gone by then.
@@ -37,6 +45,7 @@ namespace Mizzle
         [NonSerialized] private QuadMesh quads;
         [NonSerialized] private BufferParticles? onGpu;
         [NonSerialized] private bool hasParticles, isCommitted;
+        [NonSerialized] private double? stepTime;
 
         /// <summary>
         /// A quad for each particle, in the world. Once asked for, it is refilled before each frame's first camera.
@@ -55,17 +64,22 @@ namespace Mizzle
             }
         }
 
-        /// <summary>The layer's bit while Mizzle has something to draw, and otherwise none.</summary>
+        /// <summary>Its bit while Mizzle has something to draw, and otherwise none.</summary>
         internal uint Layers { get; private set; }
+
+        internal bool CastsShadows { get; private set; }
 
         internal Vector3 ProbePosition => (probeAnchor != null ? probeAnchor : transform).position;
 
-        /// <summary>Replaces the particles, which are copied at once and stay until the next call.</summary>
+        /// <summary>
+        /// Replaces the particles, which are copied at once and stay until the next call. Those that are set in
+        /// FixedUpdate move on at their velocities until the next step.
+        /// </summary>
         public void SetParticles(in Particles particles)
         {
             NativeActor()?.Push(particles);
             (hasParticles, onGpu, reader) = (particles.Count > 0, null, source == null ? null : reader);
-            World.Invalidate();
+            Stamp();
         }
 
         /// <summary>Replaces the particles with ones of one radius, which is half their rest spacing.</summary>
@@ -73,7 +87,8 @@ namespace Mizzle
             SetParticles(new Particles { Count = positions.Length, Positions = Values.Of(positions), Radius = radius });
 
         /// <summary>Replaces the particles with ones of one radius, which is half their rest spacing.</summary>
-        public void SetParticles(NativeArray<Vector3> positions, float radius) => SetParticles(positions.AsReadOnlySpan(), radius);
+        public void SetParticles(NativeArray<Vector3> positions, float radius) =>
+            SetParticles(positions.AsReadOnlySpan(), radius);
 
         /// <summary>
         /// Has the GPU read the particles each frame from graphics buffers, named by <see cref="Conversions.AsArray"/>.
@@ -83,7 +98,7 @@ namespace Mizzle
         {
             NativeActor()?.PushBuffers(particles);
             (hasParticles, onGpu, reader) = (particles.Count > 0, particles, null);
-            World.Invalidate();
+            Stamp();
         }
 
         internal void Synchronize(World world)
@@ -102,9 +117,10 @@ namespace Mizzle
 #endif
                 ActorDesc desc = settings.Write(ActorDesc.Default, world.Textures);
                 desc.Look = (drawn ?? world.Water).Id;
-                desc.Layers = isShown ? 1u << gameObject.layer : 0;
-                if (isLocal && !isFlat)
-                    desc.SetTransform(transform.localToWorldMatrix.ToFloats());
+                CastsShadows = shadows == ShadowCasting.On
+                    || (shadows == ShadowCasting.IfOpaque && look != null && look.BlocksLight);
+                desc.Layers = isShown ? world.LayerBits.Of(gameObject.layer, CastsShadows) : 0;
+                Place(ref desc, isLocal && !isFlat ? transform.localToWorldMatrix : Matrix4x4.identity);
                 NativeActor().Update(desc);
                 (Layers, isCommitted) = (desc.Layers, !isFlat);
             }
@@ -115,7 +131,23 @@ namespace Mizzle
             }
         }
 
-        internal void RefreshMesh() => quads?.Fill(isCommitted && onGpu == null && actor is { IsDisposed: false } ? actor : null);
+        internal void RefreshMesh() =>
+            quads?.Fill(isCommitted && onGpu == null && actor is { IsDisposed: false } ? actor : null);
+
+        private void Stamp()
+        {
+            stepTime = Time.inFixedTimeStep ? Time.timeAsDouble : null;
+            World.Invalidate();
+        }
+
+        private void Place(ref ActorDesc desc, Matrix4x4 toWorld)
+        {
+            desc.SetTransform(toWorld.ToFloats());
+            if (container != null && container.gameObject.activeInHierarchy)
+                container.Describe(ref desc.Container, toWorld);
+            if (stepTime != null)
+                desc.Advance += (float)Math.Clamp(Time.timeAsDouble - stepTime.Value, 0, Time.fixedDeltaTime);
+        }
 
         private void ReadSources()
         {

@@ -1,15 +1,20 @@
 using System;
+using System.Collections.Generic;
 using UnityEngine;
 using UnityEngine.Rendering;
-using Stage = Mizzle.CameraRenderer.Stage;
 
 namespace Mizzle
 {
-    /// <summary>Has a camera of the built-in pipeline draw Mizzle's effects. On the main camera it serves the scene view too.</summary>
+    /// <summary>
+    /// Has a camera of the built-in pipeline draw Mizzle's effects. On the main camera it serves the scene view too.
+    /// </summary>
     [ExecuteAlways, ImageEffectAllowedInSceneView, DisallowMultipleComponent, RequireComponent(typeof(Camera))]
     [AddComponentMenu("Mizzle/Mizzle Camera (Built-in Pipeline)")]
     public sealed class MizzleCamera : MonoBehaviour
     {
+        /// <summary>This pipeline lists no visible lights, and a search for them allocates.</summary>
+        private const double SecondsBetweenSearches = 0.5;
+
         private static readonly int CopyId = Shader.PropertyToID("_MizzleCameraCopy");
 
         private static readonly CameraEvent[] Events =
@@ -28,13 +33,15 @@ namespace Mizzle
         [NonSerialized] private CommandBuffer[] atEvents;
         [NonSerialized] private CommandBuffer imageEffect;
         [NonSerialized] private CameraRenderer frame;
+        [NonSerialized] private readonly List<Light> lights = new List<Light>();
+        [NonSerialized] private double searchTime = double.NegativeInfinity;
 
         private void OnEnable()
         {
             own = GetComponent<Camera>();
             if (GraphicsSettings.currentRenderPipeline != null)
             {
-                Log.Error("this component is for the built-in pipeline; in URP, add the Mizzle Renderer Feature to the renderer", this);
+                Log.Error("this is for the built-in pipeline; in URP, add Mizzle's feature to the renderer", this);
                 return;
             }
             imageEffect = new CommandBuffer { name = "Mizzle rain" };
@@ -59,12 +66,24 @@ namespace Mizzle
             if (atEvents == null)
                 return;
             World.Prepare(own);
-            frame = CameraRenderer.Begin(own, settings);
-            if (frame != null && frame.Plan.HasTransparentStage)
+            if (own.stereoEnabled)
+                Log.Error("stereo cameras need URP", this);
+            frame = own.stereoEnabled ? null : CameraRenderer.Begin(own, settings);
+            if (frame == null)
+                return;
+            if (frame.Plan.HasTransparentStage || frame.Plan.HasMotion)
                 own.depthTextureMode |= DepthTextureMode.Depth;
+            if (Math.Abs(Time.realtimeSinceStartupAsDouble - searchTime) >= SecondsBetweenSearches)
+            {
+                searchTime = Time.realtimeSinceStartupAsDouble;
+                lights.Clear();
+                lights.AddRange(SceneLighting.FindAll<Light>());
+            }
         }
 
-        /// <summary>Refills the buffers, whose events are good for one frame. By now the projection has its jitter.</summary>
+        /// <summary>
+        /// Refills the buffers, whose events are good for one frame. By now the projection has its jitter.
+        /// </summary>
         private void OnPreRender()
         {
             if (atEvents == null)
@@ -76,11 +95,18 @@ namespace Mizzle
                 Record(atEvents[0], Stage.Opaque);
             if (plan.HasTransparentStage)
                 Record(atEvents[fluidOrder == FluidOrder.BeforeTransparents ? 1 : 2], Stage.Transparent);
+            if (plan.HasMotion)
+            {
+                frame.Record(atEvents[2], Stage.Motion, Targets(BuiltinRenderTextureType.MotionVectors, default, 0, 0));
+                atEvents[2].SetRenderTarget(BuiltinRenderTextureType.CameraTarget);
+            }
             if (plan.Lens != null && plan.RainOrder == RainOrder.BeforePostProcessing)
                 Record(atEvents[2], Stage.Screen);
         }
 
-        /// <summary>Having this method also makes Unity draw the camera into a texture, which every stage relies on.</summary>
+        /// <summary>
+        /// Having this method also makes Unity draw the camera into a texture, which every stage relies on.
+        /// </summary>
         private void OnRenderImage(RenderTexture source, RenderTexture destination)
         {
             if (frame?.Plan.Lens != null && frame.Plan.RainOrder == RainOrder.AfterPostProcessing)
@@ -98,9 +124,24 @@ namespace Mizzle
             (int width, int height) = (own.scaledPixelWidth, own.scaledPixelHeight);
             commands.GetTemporaryRT(CopyId, width, height, 0, FilterMode.Point, RenderTextureFormat.ARGBHalf);
             commands.Blit(BuiltinRenderTextureType.CameraTarget, CopyId);
-            frame.Record(commands, stage, Targets(BuiltinRenderTextureType.CameraTarget, CopyId, width, height));
+            StageTargets targets = Targets(BuiltinRenderTextureType.CameraTarget, CopyId, width, height);
+            frame.Record(commands, stage, targets);
+            if (stage == Stage.Transparent)
+                MizzleFluidRenderer.RecordAll(commands, targets);
             commands.ReleaseTemporaryRT(CopyId);
             commands.SetRenderTarget(BuiltinRenderTextureType.CameraTarget);
+        }
+
+        private Light BrightestDirectionalLight()
+        {
+            Light best = null;
+            foreach (Light light in lights)
+            {
+                if (SceneLighting.Shines(light) && light.type == LightType.Directional
+                    && (best == null || light.intensity > best.intensity))
+                    best = light;
+            }
+            return best;
         }
 
         private StageTargets Targets(RenderTargetIdentifier target, RenderTargetIdentifier scene, int width, int height)
@@ -112,12 +153,14 @@ namespace Mizzle
                 Color = target,
                 Depth = target,
                 SceneColor = scene,
-                SceneDepth = new RenderTargetIdentifier(isDeferred ? BuiltinRenderTextureType.ResolvedDepth : BuiltinRenderTextureType.Depth),
+                SceneDepth = isDeferred ? BuiltinRenderTextureType.ResolvedDepth : BuiltinRenderTextureType.Depth,
                 Width = width,
                 Height = height,
                 View = own.worldToCameraMatrix,
                 Projection = own.projectionMatrix,
-                MainLight = RenderSettings.sun,
+                SteadyProjection = own.nonJitteredProjectionMatrix,
+                MainLight = SceneLighting.Shines(RenderSettings.sun) ? RenderSettings.sun : BrightestDirectionalLight(),
+                Lights = lights,
             };
         }
     }

@@ -37,11 +37,14 @@ namespace Mizzle
         /// <summary>Makes materials and the like, before the first frame after each enabling.</summary>
         protected abstract void Setup();
 
-        /// <summary>Destroys what <see cref="Setup"/> made. It runs in edit mode too, where only DestroyImmediate works.</summary>
+        /// <summary>
+        /// Destroys what <see cref="Setup"/> made. It runs in edit mode too, where only DestroyImmediate works.
+        /// </summary>
         protected abstract void Cleanup();
 
         /// <summary>
-        /// Adds this frame's commands. The buffer is the camera's own, so do not clear it. It has the camera's matrices,
+        /// Adds this frame's commands. The buffer is the camera's own, so do not clear it. It has the camera's
+        /// matrices,
         /// and its colour and depth as the target.
         /// </summary>
         protected abstract void FillCommandBuffer(CommandBuffer commands, in StageTargets targets);

@@ -14,7 +14,9 @@ namespace Mizzle
         [Tooltip("After post-processing, TAA and motion blur leave the drops sharp. Before it, they get bloom.")]
         public RainOrder order;
 
-        /// <summary>Takes the pull on drops from how the camera is turned, in place of the gravity in the settings.</summary>
+        /// <summary>
+        /// Takes the pull on drops from how the camera is turned, in place of the gravity in the settings.
+        /// </summary>
         [Tooltip("Takes the pull on drops from how the camera is turned, in place of the gravity in the settings.")]
         public bool followCamera = true;
 
@@ -33,7 +35,9 @@ namespace Mizzle
         /// <summary>Null while the lens is dry, which saves the camera its copies.</summary>
         internal Lens WetLens => (hasDrops || wetSeconds > 0) && lens is { IsDisposed: false } ? lens : null;
 
-        /// <summary>Throws water at a point, right and up from the middle of the picture. Both are in picture heights.</summary>
+        /// <summary>
+        /// Throws water at a point, right and up from the middle of the picture. Both are in picture heights.
+        /// </summary>
         public void Splash(Vector2 point, float radius)
         {
             NativeLens()?.Splash(point.x, point.y, radius);
@@ -41,7 +45,9 @@ namespace Mizzle
             World.Invalidate();
         }
 
-        /// <summary>Replaces your own drops, which lie in the space of the settings and stay until the next call.</summary>
+        /// <summary>
+        /// Replaces your own drops, which lie in the space of the settings and stay until the next call.
+        /// </summary>
         public void SetDrops(in Particles drops)
         {
             NativeLens()?.Push(drops);

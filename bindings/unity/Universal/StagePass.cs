@@ -1,14 +1,16 @@
+using System.Collections.Generic;
 using UnityEngine;
+using UnityEngine.Experimental.Rendering;
 using UnityEngine.Rendering;
 using UnityEngine.Rendering.RenderGraphModule;
 using UnityEngine.Rendering.Universal;
-using Stage = Mizzle.CameraRenderer.Stage;
 
 namespace Mizzle
 {
     /// <summary>One stage as an unsafe pass, since a plugin may not draw inside a render pass of the graph's.</summary>
     internal sealed class StagePass : ScriptableRenderPass
     {
+        private readonly List<Light> visibleLights = new List<Light>();
         private readonly Stage stage;
         private readonly string title;
         private CameraRenderer frame;
@@ -17,8 +19,10 @@ namespace Mizzle
         {
             (this.stage, title) = (stage, $"Mizzle {stage}");
             requiresIntermediateTexture = true;
-            ConfigureInput(stage == Stage.Transparent ? ScriptableRenderPassInput.Depth : ScriptableRenderPassInput.None);
+            ConfigureInput(ReadsDepth ? ScriptableRenderPassInput.Depth : ScriptableRenderPassInput.None);
         }
+
+        private bool ReadsDepth => stage is Stage.Transparent or Stage.Motion;
 
         public void Enqueue(ScriptableRenderer renderer, CameraRenderer camera, RenderPassEvent when)
         {
@@ -30,25 +34,23 @@ namespace Mizzle
         {
             UniversalResourceData resources = frameData.Get<UniversalResourceData>();
             UniversalCameraData camera = frameData.Get<UniversalCameraData>();
-            UniversalLightData lights = frameData.Get<UniversalLightData>();
             if (resources.isActiveTargetBackBuffer)
             {
-                Log.Error("the camera draws straight to the screen; allow the renderer an intermediate texture", camera.camera);
+                Log.Error("the camera draws straight to the screen; allow the renderer an intermediate texture",
+                    camera.camera);
                 return;
             }
+            TextureHandle color = stage == Stage.Motion ? resources.motionVectorColor : resources.activeColorTexture;
+            if (!color.IsValid())
+                return;
 
             using IUnsafeRenderGraphBuilder builder = renderGraph.AddUnsafePass(title, out PassData data);
-            (data.Frame, data.Stage) = (frame, stage);
-            data.Targets = new StageTargets
-            {
-                Camera = camera.camera,
-                View = camera.GetViewMatrix(),
-                Projection = camera.GetProjectionMatrix(),
-                MainLight = lights.mainLightIndex < 0 ? null : lights.visibleLights[lights.mainLightIndex].light,
-            };
-            data.Color = resources.activeColorTexture;
-            data.Depth = stage == Stage.Screen ? TextureHandle.nullHandle : resources.activeDepthTexture;
-            data.SceneDepth = stage == Stage.Transparent ? resources.cameraDepthTexture : TextureHandle.nullHandle;
+            (data.Frame, data.Stage, data.Camera, data.Color) = (frame, stage, camera, color);
+            data.Targets = Describe(camera.camera, frameData.Get<UniversalLightData>());
+            data.Depth = stage is Stage.Opaque or Stage.Transparent
+                ? resources.activeDepthTexture
+                : TextureHandle.nullHandle;
+            data.SceneDepth = ReadsDepth ? resources.cameraDepthTexture : TextureHandle.nullHandle;
             builder.UseTexture(data.Color, AccessFlags.ReadWrite);
             if (data.Depth.IsValid())
                 builder.UseTexture(data.Depth, AccessFlags.ReadWrite);
@@ -64,24 +66,49 @@ namespace Mizzle
         {
             StageTargets targets = pass.Targets;
             RenderTexture color = pass.Color;
-            if (color == null || color.dimension != TextureDimension.Tex2D)
-            {
-                Log.Error("the camera's target is not a plain 2D texture", targets.Camera);
+            if (color == null)
                 return;
-            }
             (targets.Width, targets.Height) = (color.width, color.height);
             targets.Depth = targets.SceneColor = targets.Color = pass.Color;
             if (pass.Depth.IsValid())
                 targets.Depth = pass.Depth;
             if (pass.SceneDepth.IsValid())
                 targets.SceneDepth = (RenderTargetIdentifier)pass.SceneDepth;
-            pass.Frame.Record(CommandBufferHelpers.GetNativeCommandBuffer(context.cmd), pass.Stage, targets);
+
+            CommandBuffer commands = CommandBufferHelpers.GetNativeCommandBuffer(context.cmd);
+            XRPass stereo = pass.Camera.xr;
+            stereo.StopSinglePass(commands);
+            // The first eye comes last, so that it is the one that the user's own renderers are told of.
+            for (int view = stereo.singlePassEnabled ? 1 : 0; view >= 0; view--)
+            {
+                targets.Eye = stereo.singlePassEnabled ? view : stereo.multipassId % 2;
+                targets.Slice = color.dimension == TextureDimension.Tex2DArray ? view : null;
+                (targets.View, targets.Projection) =
+                    (pass.Camera.GetViewMatrix(view), pass.Camera.GetProjectionMatrix(view));
+                targets.SteadyProjection = stereo.enabled
+                    ? stereo.GetProjMatrix(view)
+                    : targets.Camera.projectionMatrix;
+                pass.Frame.Record(commands, pass.Stage, targets);
+            }
+            stereo.StartSinglePass(commands);
+            if (pass.Stage == Stage.Transparent)
+                MizzleFluidRenderer.RecordAll(commands, targets);
+        }
+
+        private StageTargets Describe(Camera camera, UniversalLightData lights)
+        {
+            visibleLights.Clear();
+            for (int index = 0; index < lights.visibleLights.Length; index++)
+                visibleLights.Add(lights.visibleLights[index].light);
+            Light main = lights.mainLightIndex < 0 ? null : visibleLights[lights.mainLightIndex];
+            return new StageTargets { Camera = camera, MainLight = main, Lights = visibleLights };
         }
 
         private sealed class PassData
         {
             public CameraRenderer Frame;
             public Stage Stage;
+            public UniversalCameraData Camera;
             public StageTargets Targets;
             public TextureHandle Color, Depth, SceneDepth;
         }

@@ -35,9 +35,9 @@ pub fn generate(abi: &Abi) -> Result<String> {
         if is_context(item) {
             return block("public sealed unsafe partial class Context", &methods);
         }
-        let destroy = format!("Native.{}Destroy(owner, new {id}(number))", member_name(&noun(item)));
+        let destroy = format!("(owner, number) => Native.{}Destroy(owner, new {id}(number))", member_name(&noun(item)));
         let mut members = vec![
-            format!("internal {name}(Context context, {id} id)\n    : base(context, id.Id, (owner, number) => {destroy}) {{ }}"),
+            format!("internal {name}(Context context, {id} id)\n    : base(context, id.Id, {destroy}) {{ }}"),
             format!("/// <summary>What descriptors name it by.</summary>\npublic {id} Id => new {id}(Number);"),
         ];
         members.extend(methods);

@@ -48,7 +48,7 @@ pub fn test(project: &Project, tools: &Toolchain, core: &Path) -> Result<()> {
     Ok(tools.command(Runtime::Mono, &tests).run()?)
 }
 
-/// Has glslang compile the HLSL of each pass, in both colour spaces. Unity's own compiler is another.
+/// Has glslang compile the HLSL of each pass, without and with its switches. Unity's own compiler is another.
 fn compile_shader(project: &Project, package: &Path, shader: &Path) -> Result<()> {
     let (shell, text) = (&project.shell, project.shell.read_file(shader)?);
     let work = project.target.join("csharp/shaders");
@@ -58,8 +58,8 @@ fn compile_shader(project: &Project, package: &Path, shader: &Path) -> Result<()
         shell.write_file(&source, program.replace(&format!("Packages/{}/", upm::NAME), ""))?;
         for (pragma, stage) in [("#pragma vertex ", "vert"), ("#pragma fragment ", "frag")] {
             let entry = program.lines().find_map(|line| line.trim().strip_prefix(pragma)).context(pragma)?;
-            for space in ["-DUNITY_COLORSPACE_GAMMA", "-UUNITY_COLORSPACE_GAMMA"] {
-                cmd!(shell, "glslangValidator --quiet -V -D --auto-map-bindings -S {stage} -e {entry} {space}")
+            for switches in [&[][..], &["-DUNITY_COLORSPACE_GAMMA", "-DMIZZLE_SLICES"]] {
+                cmd!(shell, "glslangValidator --quiet -V -D --auto-map-bindings -S {stage} -e {entry} {switches...}")
                     .args([&beside, package].map(|directory| format!("-I{}", directory.display())))
                     .args(["-o".as_ref(), output.as_path(), &source])
                     .quiet()

@@ -15,6 +15,9 @@ namespace Mizzle
         /// <summary>Whether it writes depth though it is drawn with the transparent objects.</summary>
         internal virtual bool WritesDepth => false;
 
+        /// <summary>Whether a solid shadow suits it.</summary>
+        internal virtual bool BlocksLight => IsOpaque;
+
         /// <summary>Makes the look, or brings it up to date.</summary>
         internal abstract void Apply(ref Look look, Context context, TextureCache textures);
     }

@@ -5,8 +5,13 @@ namespace Mizzle
     /// <summary>What one camera has to draw in this frame.</summary>
     internal struct CameraPlan
     {
-        public bool HasImpostors, HasFluidOrSprites, WritesDepth, HasOwnRenderers;
-        public uint LayerMask;
+        public bool HasImpostors, HasFluidOrSprites, WritesDepth, HasOwnRenderers, HasMotion;
+
+        /// <summary>Mizzle's bits of the actors to draw, and of those among them that cast shadows.</summary>
+        public uint LayerMask, CasterMask;
+
+        /// <summary>Unity's layers that hold those actors.</summary>
+        public int UnityLayers;
         public Vector3 ProbePosition;
         public Lens Lens;
         public RainOrder RainOrder;
@@ -23,13 +28,17 @@ namespace Mizzle
 
         public static CameraPlan Of(Camera camera)
         {
-            var plan = new CameraPlan { LayerMask = unchecked((uint)camera.cullingMask), ProbePosition = camera.transform.position };
+            var plan = new CameraPlan { ProbePosition = camera.transform.position };
             Vector3 eye = plan.ProbePosition;
             float nearest = float.PositiveInfinity;
             foreach (MizzleActor actor in World.Actors)
             {
-                if ((actor.Layers & plan.LayerMask) == 0)
+                int layer = 1 << actor.gameObject.layer;
+                if (actor.Layers == 0 || (layer & camera.cullingMask) == 0)
                     continue;
+                plan.UnityLayers |= layer;
+                plan.LayerMask |= actor.Layers;
+                plan.CasterMask |= actor.CastsShadows ? actor.Layers : 0;
                 bool hasLook = actor.look != null, isOpaque = hasLook && actor.look.IsOpaque;
                 plan.HasImpostors |= isOpaque;
                 plan.HasFluidOrSprites |= !isOpaque;
@@ -38,6 +47,9 @@ namespace Mizzle
                 if (distance < nearest)
                     (nearest, plan.ProbePosition) = (distance, actor.ProbePosition);
             }
+            // Whatever reads motion vectors sets this flag, in URP too.
+            plan.HasMotion = (camera.depthTextureMode & DepthTextureMode.MotionVectors) != 0
+                && (plan.HasImpostors || plan.WritesDepth);
             if (camera.TryGetComponent(out MizzleLens lens) && lens.isActiveAndEnabled)
                 (plan.Lens, plan.RainOrder) = (lens.WetLens, lens.order);
             plan.HasOwnRenderers = MizzleFluidRenderer.On(camera).Count > 0;

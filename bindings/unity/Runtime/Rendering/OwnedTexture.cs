@@ -20,6 +20,7 @@ namespace Mizzle
             Color,
             Depth,
             Cube,
+            Motion,
         }
 
         public RenderTexture Texture { get; private set; }
@@ -33,7 +34,8 @@ namespace Mizzle
                 return false;
             Dispose();
             GraphicsFormat color = kind == Kind.Depth ? GraphicsFormat.None : GraphicsFormat.R16G16B16A16_SFloat;
-            Texture = new RenderTexture(width, height, color, kind == Kind.Depth ? GraphicsFormat.D32_SFloat : GraphicsFormat.None)
+            GraphicsFormat depth = kind == Kind.Depth ? GraphicsFormat.D32_SFloat : GraphicsFormat.None;
+            Texture = new RenderTexture(width, height, color, depth)
             {
                 name = $"Mizzle {kind}",
                 hideFlags = HideFlags.HideAndDontSave,
@@ -48,7 +50,8 @@ namespace Mizzle
             if (pointer == IntPtr.Zero)
             {
                 Dispose();
-                throw new MizzleException(Result.OutOfMemory, $"Unity could not make a {width} by {height} render texture");
+                throw new MizzleException(
+                    Result.OutOfMemory, $"Unity could not make a {width} by {height} render texture");
             }
             ImageDesc image;
             MizzleException.Check(Native.UnityImage((uint)UnityImageKind.Texture, (void*)pointer, &image));

@@ -4,7 +4,9 @@ using UnityEngine.Rendering;
 
 namespace Mizzle
 {
-    /// <summary>A reflection probe as plain linear colour, whatever compression and HDR encoding Unity gave it.</summary>
+    /// <summary>
+    /// A reflection probe as plain linear colour, whatever compression and HDR encoding Unity gave it.
+    /// </summary>
     internal sealed class Reflection : IDisposable
     {
         private const int Size = 256;
@@ -16,15 +18,15 @@ namespace Mizzle
         {
             bool isNew = cube.Resize(Size, Size);
             // Real-time probes and the editor's bakes change without a sign.
-            if (isNew || held != (source, source.updateCount, decode) || source is RenderTexture || !Application.isPlaying)
+            if (isNew || held != (source, source.updateCount, decode) || source is RenderTexture
+                || !Application.isPlaying)
             {
                 commands.SetGlobalTexture(Copier.CubeId, source);
                 commands.SetGlobalVector(Copier.CubeDecodeId, decode);
                 for (int face = 0; face < 6; face++)
                 {
                     commands.SetRenderTarget(cube.Texture, 0, (CubemapFace)face);
-                    commands.SetGlobalFloat(Copier.CubeFaceId, face);
-                    copier.Draw(commands, Copier.Pass.CubeIn);
+                    copier.Draw(commands, Copier.Pass.CubeIn, face);
                 }
                 commands.GenerateMips(cube.Texture);
                 held = (source, source.updateCount, decode);

@@ -2,12 +2,22 @@
 
 Texture2D<float4> _MizzleColor;
 Texture2D<float> _MizzleDepth;
-Texture2D<float> _MizzleSceneDepth;
 TextureCube<float4> _MizzleCube;
 SamplerState sampler_point_clamp;
 SamplerState sampler_linear_clamp;
 float4 _MizzleCubeDecode;
-float _MizzleCubeFace;
+float _MizzleDepthScale;
+float _MizzleSlice;
+
+#ifdef MIZZLE_SLICES
+Texture2DArray<float4> _MizzleSceneColor;
+Texture2DArray<float> _MizzleSceneDepth;
+#define IN_SCENE(uv) float3(uv, _MizzleSlice)
+#else
+Texture2D<float4> _MizzleSceneColor;
+Texture2D<float> _MizzleSceneDepth;
+#define IN_SCENE(uv) uv
+#endif
 
 struct Varyings
 {
@@ -43,9 +53,14 @@ float3 FromLinear(float3 color)
 #endif
 }
 
+float SceneDepth(Varyings input)
+{
+    return _MizzleSceneDepth.SampleLevel(sampler_point_clamp, IN_SCENE(input.uv), 0);
+}
+
 float4 ColorIn(Varyings input) : SV_Target
 {
-    float4 color = _MizzleColor.SampleLevel(sampler_point_clamp, input.uv, 0);
+    float4 color = _MizzleSceneColor.SampleLevel(sampler_point_clamp, IN_SCENE(input.uv), 0);
     return float4(ToLinear(color.rgb), color.a);
 }
 
@@ -57,14 +72,14 @@ float4 ColorOut(Varyings input) : SV_Target
 
 float DepthIn(Varyings input) : SV_Depth
 {
-    return _MizzleSceneDepth.SampleLevel(sampler_point_clamp, input.uv, 0);
+    return saturate(_MizzleDepthScale * SceneDepth(input));
 }
 
 // Leaves every sample of a pixel that has only the scene.
 float DepthOut(Varyings input) : SV_Depth
 {
     float depth = _MizzleDepth.SampleLevel(sampler_point_clamp, input.uv, 0);
-    if (depth <= DepthIn(input))
+    if (depth <= SceneDepth(input))
         discard;
     return depth;
 }
@@ -87,7 +102,22 @@ float4 CubeIn(Varyings input) : SV_Target
         float3(at.x, 1, at.y), float3(at.x, -1, -at.y),
         float3(at.x, -at.y, 1), float3(-at.x, -at.y, -1)
     };
-    float4 encoded = _MizzleCube.SampleLevel(sampler_linear_clamp, directions[(int)_MizzleCubeFace], 0);
+    float4 encoded = _MizzleCube.SampleLevel(sampler_linear_clamp, directions[(int)_MizzleSlice], 0);
     float alpha = max(lerp(1, encoded.a, _MizzleCubeDecode.w), 1e-6);
     return float4(ToLinear(_MizzleCubeDecode.x * pow(alpha, _MizzleCubeDecode.y) * encoded.rgb), 1);
+}
+
+// Impostors are drawn without the scene, so their motion keeps their depth in blue. The plugin leaves fluid's at 0.
+float4 MotionDepth(Varyings input) : SV_Target
+{
+    return _MizzleDepth.SampleLevel(sampler_point_clamp, input.uv, 0);
+}
+
+// The margin is for blue's half precision.
+float4 MotionOut(Varyings input) : SV_Target
+{
+    float4 motion = _MizzleColor.SampleLevel(sampler_point_clamp, input.uv, 0);
+    if (motion.a == 0 || (motion.b > 0 && motion.b * 1.002 < SceneDepth(input)))
+        discard;
+    return float4(motion.xy, 0, 0);
 }

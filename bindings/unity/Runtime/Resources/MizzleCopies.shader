@@ -15,6 +15,7 @@ Shader "Hidden/Mizzle/Copies"
             #pragma target 3.5
             #pragma vertex Cover
             #pragma fragment ColorIn
+            #pragma multi_compile_local_fragment _ MIZZLE_SLICES
             #include "MizzleCopies.hlsl"
             ENDHLSL
         }
@@ -29,6 +30,7 @@ Shader "Hidden/Mizzle/Copies"
             #pragma target 3.5
             #pragma vertex Cover
             #pragma fragment DepthIn
+            #pragma multi_compile_local_fragment _ MIZZLE_SLICES
             #include "MizzleCopies.hlsl"
             ENDHLSL
         }
@@ -56,6 +58,7 @@ Shader "Hidden/Mizzle/Copies"
             #pragma target 3.5
             #pragma vertex Cover
             #pragma fragment DepthOut
+            #pragma multi_compile_local_fragment _ MIZZLE_SLICES
             #include "MizzleCopies.hlsl"
             ENDHLSL
         }
@@ -82,6 +85,34 @@ Shader "Hidden/Mizzle/Copies"
             #pragma target 3.5
             #pragma vertex Cover
             #pragma fragment CubeIn
+            #include "MizzleCopies.hlsl"
+            ENDHLSL
+        }
+
+        Pass
+        {
+            Name "MotionDepth"
+            ZTest Always
+            ZWrite Off
+            ColorMask B
+            HLSLPROGRAM
+            #pragma target 3.5
+            #pragma vertex Cover
+            #pragma fragment MotionDepth
+            #include "MizzleCopies.hlsl"
+            ENDHLSL
+        }
+
+        Pass
+        {
+            Name "MotionOut"
+            ZTest Always
+            ZWrite Off
+            HLSLPROGRAM
+            #pragma target 3.5
+            #pragma vertex Cover
+            #pragma fragment MotionOut
+            #pragma multi_compile_local_fragment _ MIZZLE_SLICES
             #include "MizzleCopies.hlsl"
             ENDHLSL
         }

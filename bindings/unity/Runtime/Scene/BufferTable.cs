@@ -29,7 +29,9 @@ namespace Mizzle
             return lastName;
         }
 
-        /// <summary>Whether a buffer has been released since the last commit, so that <see cref="Lent"/> would dangle.</summary>
+        /// <summary>
+        /// Whether a buffer has been released since the last commit, so that <see cref="Lent"/> would dangle.
+        /// </summary>
         public static bool IsStale() => Entries.Exists(entry => !entry.Buffer.IsValid());
 
         public static void Refresh()
@@ -43,7 +45,8 @@ namespace Mizzle
                 // SetData may give a buffer other memory, and with it another pointer.
                 if (!entry.IsStable || entry.Pointer == IntPtr.Zero)
                     entry.Pointer = entry.Buffer.GetNativeBufferPtr();
-                lent[index] = new LentBuffer { Name = entry.Name, Buffer = new DeviceBuffer { Buffer = (ulong)entry.Pointer } };
+                lent[index] =
+                    new LentBuffer { Name = entry.Name, Buffer = new DeviceBuffer { Buffer = (ulong)entry.Pointer } };
             }
         }
 
@@ -53,8 +56,8 @@ namespace Mizzle
             Span<BufferArray> arrays = stackalloc BufferArray[]
             {
                 particles.Positions, particles.Radii, particles.Colors, particles.ColorsSrgb, particles.Velocities,
-                particles.Axes[0], particles.Axes[1], particles.Axes[2], particles.Orientations, particles.PrincipalRadii,
-                particles.Rotations, particles.Frames, particles.Active, particles.LiveCount,
+                particles.Axes[0], particles.Axes[1], particles.Axes[2], particles.Orientations,
+                particles.PrincipalRadii, particles.Rotations, particles.Frames, particles.Active, particles.LiveCount,
             };
             foreach (BufferArray array in arrays)
             {

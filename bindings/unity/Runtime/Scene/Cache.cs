@@ -3,7 +3,9 @@ using System.Collections.Generic;
 
 namespace Mizzle
 {
-    /// <summary>What Mizzle keeps for Unity's objects. An entry goes when its object does, or when it has lain unused.</summary>
+    /// <summary>
+    /// What Mizzle keeps for Unity's objects. An entry goes when its object does, or when it has lain unused.
+    /// </summary>
     internal sealed class Cache<TKey, TValue> : IDisposable
         where TValue : class, IDisposable, new()
     {

@@ -4,7 +4,10 @@ namespace Mizzle
 {
     internal static class Objects
     {
-        /// <summary>Destroys what the package made. Unity allows only one way in play mode's callbacks, and only the other outside it.</summary>
+        /// <summary>
+        /// Destroys what the package made. Unity allows only one way in play mode's callbacks, and only the other
+        /// outside it.
+        /// </summary>
         public static void Destroy(Object made)
         {
             if (made == null)

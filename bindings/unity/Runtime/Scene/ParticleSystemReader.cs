@@ -3,7 +3,9 @@ using UnityEngine;
 
 namespace Mizzle
 {
-    /// <summary>Reads a particle system's particles into the world's space, as its own renderer would place them.</summary>
+    /// <summary>
+    /// Reads a particle system's particles into the world's space, as its own renderer would place them.
+    /// </summary>
     internal sealed class ParticleSystemReader
     {
         private ParticleSystem.Particle[] particles = Array.Empty<ParticleSystem.Particle>();
@@ -40,7 +42,9 @@ namespace Mizzle
                 ColorsSrgb = Values.Of(colors),
                 Velocities = Values.Of(velocities),
                 Rotations = Values.Of(rotations),
-                Frames = system.textureSheetAnimation.enabled ? ReadFrames(system.textureSheetAnimation, count) : default,
+                Frames = system.textureSheetAnimation.enabled
+                    ? ReadFrames(system.textureSheetAnimation, count)
+                    : default,
             };
         }
 
@@ -51,14 +55,18 @@ namespace Mizzle
             _ => new Vector3(1, 1, 1),
         };
 
-        private static Matrix4x4 SpaceOf(Transform place, ParticleSystem.MainModule main, Vector3 scale) => main.simulationSpace switch
+        private static Matrix4x4 SpaceOf(Transform place, ParticleSystem.MainModule main, Vector3 scale)
         {
-            ParticleSystemSimulationSpace.World => Matrix4x4.identity,
-            ParticleSystemSimulationSpace.Custom when main.customSimulationSpace != null => main.customSimulationSpace.localToWorldMatrix,
-            _ => Matrix4x4.TRS(place.position, place.rotation, scale),
-        };
+            if (main.simulationSpace == ParticleSystemSimulationSpace.World)
+                return Matrix4x4.identity;
+            if (main.simulationSpace == ParticleSystemSimulationSpace.Custom && main.customSimulationSpace != null)
+                return main.customSimulationSpace.localToWorldMatrix;
+            return Matrix4x4.TRS(place.position, place.rotation, scale);
+        }
 
-        /// <summary>Unity does not give a particle's frame, so this follows the whole sheet over its lifetime.</summary>
+        /// <summary>
+        /// Unity does not give a particle's frame, so this follows the whole sheet over its lifetime.
+        /// </summary>
         private Values ReadFrames(ParticleSystem.TextureSheetAnimationModule sheet, int count)
         {
             ParticleSystem.MinMaxCurve start = sheet.startFrame, overTime = sheet.frameOverTime;
@@ -67,7 +75,8 @@ namespace Mizzle
             {
                 ref ParticleSystem.Particle particle = ref particles[index];
                 float age = 1 - particle.remainingLifetime / particle.startLifetime;
-                float time = float.IsNaN(age) ? 0 : age * cycles % 1, chance = particle.randomSeed / (float)uint.MaxValue;
+                float time = float.IsNaN(age) ? 0 : age * cycles % 1;
+                float chance = particle.randomSeed / (float)uint.MaxValue;
                 frames[index] = tiles * (start.Evaluate(0, chance) + overTime.Evaluate(time, chance));
             }
             return Values.Of(frames);

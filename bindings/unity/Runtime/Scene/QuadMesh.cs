@@ -7,7 +7,8 @@ namespace Mizzle
     /// <summary>An actor's quads as a mesh of Unity's, which takes Mizzle's vertices as they are.</summary>
     internal sealed class QuadMesh : IDisposable
     {
-        private const MeshUpdateFlags Unchecked = MeshUpdateFlags.DontValidateIndices | MeshUpdateFlags.DontRecalculateBounds;
+        private const MeshUpdateFlags Unchecked =
+            MeshUpdateFlags.DontValidateIndices | MeshUpdateFlags.DontRecalculateBounds;
 
         private static readonly VertexAttributeDescriptor[] Layout =
         {
@@ -53,7 +54,9 @@ namespace Mizzle
                     Mesh.SetIndexBufferData(indices, 0, 0, (int)(indicesWritten = counts.Indices), Unchecked);
             }
             Bounds bounds = BoundsOf((int)counts.Vertices);
-            Mesh.SetSubMesh(0, new SubMeshDescriptor(0, (int)counts.Indices) { vertexCount = (int)counts.Vertices, bounds = bounds }, Unchecked);
+            var part = new SubMeshDescriptor(0, (int)counts.Indices);
+            (part.vertexCount, part.bounds) = ((int)counts.Vertices, bounds);
+            Mesh.SetSubMesh(0, part, Unchecked);
             Mesh.bounds = bounds;
         }
 
@@ -81,7 +84,8 @@ namespace Mizzle
             {
                 ref MeshVertex vertex = ref vertices[index];
                 bounds.Encapsulate(vertex.Position.ToVector());
-                reach = Math.Max(Math.Max(reach, vertex.Radius), Math.Max(vertex.T0.W, Math.Max(vertex.T1.W, vertex.T2.W)));
+                reach = Math.Max(
+                    Math.Max(reach, vertex.Radius), Math.Max(vertex.T0.W, Math.Max(vertex.T1.W, vertex.T2.W)));
             }
             bounds.Expand(2 * reach);
             return bounds;

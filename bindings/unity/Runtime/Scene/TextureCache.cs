@@ -9,7 +9,8 @@ namespace Mizzle
     /// </summary>
     internal sealed class TextureCache : IDisposable
     {
-        private readonly Cache<(Texture, int), Upload> uploads = new Cache<(Texture, int), Upload>(key => key.Item1 == null);
+        private readonly Cache<(Texture, int), Upload> uploads =
+            new Cache<(Texture, int), Upload>(key => key.Item1 == null);
         private readonly Context context;
 
         public TextureCache(Context context) => this.context = context;
@@ -37,7 +38,8 @@ namespace Mizzle
 
         private TextureMap Read(Texture texture, PixelKind kind)
         {
-            int limit = (int)Native.MaxTextureSize, width = Math.Min(texture.width, limit), height = Math.Min(texture.height, limit);
+            int width = Math.Min(texture.width, (int)Native.MaxTextureSize);
+            int height = Math.Min(texture.height, (int)Native.MaxTextureSize);
             // Data keeps its bytes however it was imported, and colour ends up encoded.
             bool isEncoded = kind != PixelKind.Data || texture.isDataSRGB;
             RenderTextureReadWrite encoding = isEncoded ? RenderTextureReadWrite.sRGB : RenderTextureReadWrite.Linear;
@@ -51,7 +53,8 @@ namespace Mizzle
                 Graphics.Blit(texture, flipped, new Vector2(1, -1), new Vector2(0, 1));
                 RenderTexture.active = flipped;
                 pixels.ReadPixels(new Rect(0, 0, width, height), 0, 0, false);
-                return context.CreateTexture((uint)width, (uint)height, pixels.GetRawTextureData<byte>().AsReadOnlySpan(), kind);
+                return context.CreateTexture(
+                    (uint)width, (uint)height, pixels.GetRawTextureData<byte>().AsReadOnlySpan(), kind);
             }
             finally
             {

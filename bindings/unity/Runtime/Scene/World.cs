@@ -15,7 +15,7 @@ namespace Mizzle
         private readonly CommandBuffer cleanup = new CommandBuffer { name = "Mizzle clean-up" };
         private int frame = -1;
         private long commits;
-        private bool isDirty;
+        private bool isDirty, hasDrawn;
 
         private World()
         {
@@ -40,10 +40,10 @@ namespace Mizzle
 
         public SceneLighting Lighting { get; } = new SceneLighting();
 
-        public Cache<Camera, CameraRenderer> Cameras { get; } = new Cache<Camera, CameraRenderer>(camera => camera == null);
+        public Cache<Camera, CameraRenderer> Cameras { get; } =
+            new Cache<Camera, CameraRenderer>(camera => camera == null);
 
-        /// <summary>Whether a render event has been issued since the last commit.</summary>
-        public bool HasDrawn { get; set; }
+        public LayerBits LayerBits { get; } = new LayerBits();
 
         /// <summary>Null, with a message in the console, where there is no library.</summary>
         public static World Get()
@@ -67,7 +67,8 @@ namespace Mizzle
             World world = Actors.Count + Lenses.Count > 0 ? Get() : Existing;
             // Frames are not counted while the editor is stopped or paused, but objects can still be changed.
             bool isEditing = !Application.isPlaying || camera.cameraType == CameraType.SceneView;
-            if (world != null && (world.frame != Time.frameCount || world.isDirty || isEditing || BufferTable.IsStale()))
+            if (world != null
+                && (world.frame != Time.frameCount || world.isDirty || isEditing || BufferTable.IsStale()))
                 world.Commit();
         }
 
@@ -90,6 +91,20 @@ namespace Mizzle
             return state.Look;
         }
 
+        /// <summary>
+        /// Keeps a picture of the last commit for the render thread, and gives the event that draws it.
+        /// </summary>
+        public unsafe PluginEvent Keep(RecordDesc record)
+        {
+            hasDrawn = true;
+            fixed (LentBuffer* buffers = BufferTable.Lent)
+            {
+                record.Buffers = buffers;
+                record.BufferCount = (uint)BufferTable.Lent.Length;
+                return Context.UnityPrepare(record);
+            }
+        }
+
         public void Dispose()
         {
 #if UNITY_EDITOR
@@ -109,6 +124,7 @@ namespace Mizzle
         {
             commits++;
             BufferTable.Refresh();
+            LayerBits.Clear();
             foreach (MizzleActor actor in Actors)
                 actor.Synchronize(this);
             foreach (MizzleLens lens in Lenses)
@@ -134,13 +150,13 @@ namespace Mizzle
                 Log.Error(error.Message);
             }
             PluginEvent idle;
-            if (!HasDrawn && Native.UnityPrepareCleanup(&idle) == Result.Ok)
+            if (!hasDrawn && Native.UnityPrepareCleanup(&idle) == Result.Ok)
             {
                 cleanup.Clear();
-                cleanup.IssuePluginEventAndData((IntPtr)idle.Callback, idle.EventId, (IntPtr)idle.Data);
+                cleanup.Issue(idle);
                 Graphics.ExecuteCommandBuffer(cleanup);
             }
-            HasDrawn = false;
+            hasDrawn = false;
         }
 
         private sealed class LookState : IDisposable

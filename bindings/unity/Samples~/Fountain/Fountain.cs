@@ -2,7 +2,9 @@ using UnityEngine;
 
 namespace Mizzle.Samples
 {
-    /// <summary>Put it on an empty object. It throws particles up, and they spread over the plane that the object stands on.</summary>
+    /// <summary>
+    /// Put it on an empty object. It throws particles up, and they spread over the plane that the object stands on.
+    /// </summary>
     [RequireComponent(typeof(MizzleActor))]
     public sealed class Fountain : MonoBehaviour
     {

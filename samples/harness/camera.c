@@ -5,6 +5,9 @@
 /* How much of the picture's width or height the particles take. */
 static const double FILL = 0.88;
 
+/* Of a stereo pair, over the distance to the target. */
+static const double EYE_SPACING = 1.0 / 30;
+
 static Basis basis_along(Vector forward) {
     forward = normalize(forward);
     bool vertical = hypot(forward.x, forward.z) < 1e-9;
@@ -86,10 +89,12 @@ Camera camera_create(const Options *options, const Sequence *sequence) {
         .orthographic = options->ortho_height > 0,
         .reversed_z = options->reversed_z,
         .half_height = options->ortho_height ? options->ortho_height / 2 : tan(options->fov_degrees * PI / 360),
+        .steered = options->has_eye || options->has_target,
         .content = sequence->everything,
     };
     if (!options->has_eye)
-        frame_subject(&camera, sequence, (double)options->width / options->height, options->has_target);
+        frame_subject(&camera, sequence, options->width / (options->stereo ? 2.0 : 1.0) / options->height,
+                      options->has_target);
     if (length(subtract(camera.target, camera.eye)) == 0) camera.target.z -= box_half_size(sequence->subject).z;
 
     /* About a particle's size, within the range that keeps depth precise and the subject whole. */
@@ -99,6 +104,7 @@ Camera camera_create(const Options *options, const Sequence *sequence) {
 }
 
 void camera_orbit(Camera *camera, double sideways, double upwards) {
+    camera->steered = true;
     Vector arm = subtract(camera->eye, camera->target);
     double heading = atan2(arm.x, arm.z) + sideways;
     double elevation = clamp(atan2(arm.y, hypot(arm.x, arm.z)) + upwards, -1.55, 1.55);
@@ -107,10 +113,20 @@ void camera_orbit(Camera *camera, double sideways, double upwards) {
 }
 
 void camera_zoom(Camera *camera, double factor) {
+    camera->steered = true;
     double size = camera->orthographic ? camera->half_height : length(subtract(camera->eye, camera->target));
     if (factor < 1 ? size * factor < 2 * camera->near : size * factor > 1e5 * camera->near) return;
     if (camera->orthographic) camera->half_height *= factor;
     else camera->eye = mix(camera->target, camera->eye, factor);
+}
+
+Camera camera_for_eye(const Camera *camera, bool right) {
+    double distance = length(subtract(camera->target, camera->eye));
+    Vector aside = scale(camera_basis(camera).right, (right ? 0.5 : -0.5) * EYE_SPACING * distance);
+    Camera eye = *camera;
+    eye.eye = add(eye.eye, aside);
+    eye.target = add(eye.target, aside);
+    return eye;
 }
 
 DepthMapping camera_depth_mapping(const Camera *camera) {
@@ -145,4 +161,18 @@ void camera_projection_matrix(const Camera *camera, double aspect, float matrix[
     matrix[11] = camera->orthographic ? 0 : -1;
     matrix[14] = (float)depth.offset;
     matrix[15] = camera->orthographic ? 1 : 0;
+}
+
+void camera_clip_matrix(const Camera *camera, double aspect, Vector origin, float matrix[16]) {
+    float view[16], projection[16];
+    camera_view_matrix(camera, view);
+    camera_projection_matrix(camera, aspect, projection);
+    Basis basis = camera_basis(camera);
+    Vector shift = subtract(origin, camera->eye);
+    store_floats(&view[12], (Vector){dot(shift, basis.right), dot(shift, basis.up), -dot(shift, basis.forward)});
+    for (int index = 0; index < 16; index++) {
+        matrix[index] = 0;
+        for (int term = 0; term < 4; term++)
+            matrix[index] += projection[4 * term + index % 4] * view[index / 4 * 4 + term];
+    }
 }

@@ -8,7 +8,8 @@ typedef struct {
     bool orthographic, reversed_z;
     double half_height; /* orthographic: in world units; perspective: at a distance of 1 */
     double near;
-    Box content; /* what an orthographic far plane must not clip; a perspective one is at infinity */
+    bool steered; /* by the user, so no script moves it */
+    Box content;  /* what an orthographic far plane must not clip; a perspective one is at infinity */
 } Camera;
 
 typedef struct {
@@ -29,6 +30,9 @@ void camera_orbit(Camera *camera, double sideways, double upwards);
 /* A factor below 1 brings the subject closer. */
 void camera_zoom(Camera *camera, double factor);
 
+/* The left or the right eye of a stereo pair with parallel axes. */
+Camera camera_for_eye(const Camera *camera, bool right);
+
 Basis camera_basis(const Camera *camera);
 DepthMapping camera_depth_mapping(const Camera *camera);
 
@@ -37,3 +41,6 @@ void camera_view_matrix(const Camera *camera, float matrix[16]);
 
 /* Column-major, to Vulkan's clip space: +Y is down and depth runs from 0 to 1. */
 void camera_projection_matrix(const Camera *camera, double aspect, float matrix[16]);
+
+/* The projection times the view, for points relative to `origin`. */
+void camera_clip_matrix(const Camera *camera, double aspect, Vector origin, float matrix[16]);

@@ -1,14 +1,13 @@
 #include "exhibit.h"
 
+#include <mizzle.h>
+
+#include "crown.h"
 #include "noise.h"
 #include "support.h"
 
-static const double GOLDEN_RATIO = 0.6180339887498949;
-
 /* A particle's nth random number. */
 static double chance(uint32_t index, uint32_t seed, uint32_t nth) { return lattice_value(index, 16 * seed + nth + 1); }
-
-static double fraction(double value) { return value - floor(value); }
 
 enum { PUFFS_PER_BILLOW = 12, PLUME_COUNT = 56 * PUFFS_PER_BILLOW, SKIRT_COUNT = 100 };
 
@@ -120,6 +119,17 @@ static Pose pose_flat(uint32_t index, uint32_t seed, double time) {
     return pose;
 }
 
+/* Two rows, around the water at the origin. */
+static const Companion OTHER_PRESETS[] = {
+    {MIZZLE_FLUID_PRESET_MILK, {0.62, 0, 0}, {1, 1, 1}},
+    {MIZZLE_FLUID_PRESET_HONEY, {1.24, 0, 0}, {1, 1, 1}},
+    {MIZZLE_FLUID_PRESET_LAVA, {1.86, 0, 0}, {1, 1, 1}},
+    {MIZZLE_FLUID_PRESET_BLOOD, {-0.09, 0, -0.8}, {1, 1, 1}},
+    {MIZZLE_FLUID_PRESET_SEA, {0.59, 0, -0.8}, {1, 1, 1}},
+    {MIZZLE_FLUID_PRESET_MERCURY, {1.27, 0, -0.8}, {1, 1, 1}},
+    {MIZZLE_FLUID_PRESET_PAINT, {1.95, 0, -0.8}, {0.04, 0.16, 0.9}},
+};
+
 static const Exhibit EXHIBITS[SCENE_KIND_COUNT] = {
     [SCENE_SMOKE] = {.count = PLUME_COUNT + SKIRT_COUNT,
                      .pose = pose_smoke,
@@ -140,6 +150,14 @@ static const Exhibit EXHIBITS[SCENE_KIND_COUNT] = {
                     .draw = DRAW_SIMPLE_FLUID,
                     .eye = {0, 0, 2},
                     .ortho_height = 1.125},
+    [SCENE_PRESETS] = {.count = CROWN_COUNT,
+                       .pose = crown_pose,
+                       .companions = OTHER_PRESETS,
+                       .companion_count = COUNT_OF(OTHER_PRESETS),
+                       .subject = {{-0.4, 0, -1.1}, {2.26, 0.4, 0.3}},
+                       .draw = DRAW_FLUID,
+                       .eye = {0.93, 1.3, 1.75},
+                       .target = {0.93, 0.13, -0.33}},
 };
 
 const Exhibit *exhibit_of(const Options *options) {
@@ -176,6 +194,15 @@ Particles exhibit_create(const Exhibit *exhibit, const Options *options) {
     if (exhibit->anisotropic) particles.anisotropy = allocate(particles.count, sizeof *particles.anisotropy);
     exhibit_pose(exhibit, &particles, options->seed, 0);
     return particles;
+}
+
+Extra exhibit_create_companion(const Exhibit *exhibit, const Options *options, uint32_t index) {
+    const Companion *companion = &exhibit->companions[index];
+    Extra extra = {.particles = exhibit_create(exhibit, options), .preset = companion->preset};
+    extra.particles.origin = companion->place;
+    for (uint32_t particle = 0; particle < exhibit->count; particle++)
+        store_floats(extra.particles.colors[particle], companion->color);
+    return extra;
 }
 
 /* A spheroid along the velocity, with the volume of the particle's sphere. */

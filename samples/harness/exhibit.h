@@ -10,10 +10,18 @@ typedef struct {
     double elongation; /* along the velocity, in exhibits with anisotropy */
 } Pose;
 
+/* A copy of an exhibit's first frame, in another fluid. */
+typedef struct {
+    uint32_t preset;
+    Vector place, color;
+} Companion;
+
 typedef struct {
     uint32_t count;
     Pose (*pose)(uint32_t index, uint32_t seed, double time);
     bool anisotropic;
+    const Companion *companions;
+    uint32_t companion_count;
     Box subject; /* what the floor and props are placed around */
     DrawMode draw;
     Vector eye, target;
@@ -27,4 +35,5 @@ const Exhibit *exhibit_of(const Options *options);
 void exhibit_complete_options(Options *options);
 
 Particles exhibit_create(const Exhibit *exhibit, const Options *options);
+Extra exhibit_create_companion(const Exhibit *exhibit, const Options *options, uint32_t index);
 void exhibit_pose(const Exhibit *exhibit, Particles *particles, uint32_t seed, double time);

@@ -10,15 +10,21 @@ void require(MizzleResult result) {
     if (result != MIZZLE_RESULT_OK) fail("Mizzle: %s", mizzle_last_error());
 }
 
-static MizzleLook create_fluid(MizzleContext context, const Options *options) {
+MizzleFluidLook look_describe_fluid(const Options *options, uint32_t preset) {
     MizzleFluidLook fluid;
-    require(mizzle_fluid_look_preset(&fluid, sizeof fluid, options->preset));
+    require(mizzle_fluid_look_preset(&fluid, sizeof fluid, preset));
     fluid.depth_layers = options->layers;
     if (options->has_foam) fluid.foam = (float)options->foam;
     if (options->radius_scale) fluid.radius_scale = (float)options->radius_scale;
     if (options->has_refraction) fluid.refraction = (float)options->refraction;
     if (options->has_smoothing) fluid.smoothing = (float)options->smoothing;
     fluid.auto_anisotropy = options->auto_anisotropy;
+    /* Only a surface that writes depth has motion vectors. */
+    fluid.write_depth = options_want_dump(options, DUMP_MOTION);
+    return fluid;
+}
+
+MizzleLook look_create_fluid(MizzleContext context, MizzleFluidLook fluid) {
     MizzleLook look;
     require(mizzle_look_create_fluid(context, &fluid, &look));
     return look;
@@ -47,7 +53,7 @@ static MizzleLook create_impostor(MizzleContext context, const Options *options)
     return look;
 }
 
-static MizzleTexture create_flipbook(MizzleContext context, bool premultiplied) {
+MizzleTexture look_create_flipbook(MizzleContext context, bool premultiplied) {
     uint8_t *pixels = flipbook_paint(premultiplied);
     MizzleTextureDesc description;
     require(mizzle_texture_desc_init(&description, sizeof description));
@@ -76,7 +82,7 @@ static MizzleLook create_soft(MizzleContext context, const Options *options) {
     soft.stretch = (float)options->stretch;
     soft.downsample = options->downsample;
     if (options->flipbook) {
-        soft.texture = create_flipbook(context, options->blend == BLEND_PREMULTIPLIED);
+        soft.texture = look_create_flipbook(context, options->blend == BLEND_PREMULTIPLIED);
         soft.flipbook_columns = soft.flipbook_rows = FLIPBOOK_SIDE;
     }
     MizzleLook look;
@@ -86,7 +92,7 @@ static MizzleLook create_soft(MizzleContext context, const Options *options) {
 
 static MizzleLook create_any(MizzleContext context, const Options *options) {
     switch (options->draw) {
-    case DRAW_FLUID: return create_fluid(context, options);
+    case DRAW_FLUID: return look_create_fluid(context, look_describe_fluid(options, options->preset));
     case DRAW_SIMPLE_FLUID: return create_simple_fluid(context, options);
     case DRAW_SOFT: return create_soft(context, options);
     default: return create_impostor(context, options);

@@ -1,7 +1,8 @@
-/* A Vulkan host that draws PLY files with Mizzle. docs/harness.md is its manual; start reading at drawing.c. */
+/* A Vulkan host that draws particles with Mizzle. docs/harness.md is its manual; start reading at renderer.c. */
 #include <stdlib.h>
 
 #include "save.h"
+#include "script.h"
 #include "statistics.h"
 #include "support.h"
 #include "swapchain.h"
@@ -82,12 +83,15 @@ static uint64_t draw_frames(Harness *harness) {
     uint64_t frame = 0;
     for (; options->frames == 0 || frame < options->frames; frame++) {
         if (options->window && !wait_for_window(harness)) break;
+        double time = options_time(options, frame);
+        if (options->scene == SCENE_LIVE) script_fly(&harness->camera, time);
         const Particles *particles = sequence_frame(&harness->sequence, frame);
         double start_time = now_in_milliseconds();
-        VkCommandBuffer commands = renderer_draw(renderer, particles, &harness->camera, 1 / options->fps);
+        VkCommandBuffer commands = renderer_draw(renderer, particles, &harness->camera, time);
         if (options->window) swapchain_present(&harness->swapchain, renderer, commands);
         else renderer_submit(renderer, VK_NULL_HANDLE, VK_NULL_HANDLE);
         if (options->stats) finish_timed_frame(harness, start_time);
+        if (options->frames_prefix) save_numbered_frame(renderer, frame + 1);
         if (options->window) window_show_size(&harness->window, renderer->color.size);
     }
     renderer_finish(renderer);
@@ -102,7 +106,8 @@ int main(int argument_count, char **arguments) {
     if (options->stats) warm_up(&harness);
     if (draw_frames(&harness) == 0) fail("--window: it was closed before the first frame");
     save_last_frame(&harness.renderer);
-    if (!options->window && !options->picture_path && !options->dump_count && !options->stats)
+    if (!options->window && !options->picture_path && !options->frames_prefix && !options->dump_count &&
+        !options->stats)
         note("nothing was saved; add --out FILE.png or --window");
     if (options->stats) statistics_print(&harness.statistics, harness.gpu.properties.deviceName);
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "look.h"
 #include "mesh_ellipsoid.frag.h"
 #include "mesh_ellipsoid.vert.h"
 #include "mesh_sphere.frag.h"
@@ -38,13 +39,13 @@ static void reserve(const Gpu *gpu, Buffer *buffer, size_t size, VkBufferUsageFl
 /* Has Mizzle write the mesh straight into mapped buffers, and returns the number of indices. */
 static uint32_t write_mesh(const Gpu *gpu, MeshFrame *frame, const Drawing *drawing, const MizzleCamera *camera) {
     MizzleMeshCounts counts;
-    require(mizzle_mesh_count(drawing->context, drawing->actor, &counts));
+    require(mizzle_mesh_count(drawing->context, drawing->main_actor, &counts));
     reserve(gpu, &frame->vertices, counts.vertices * sizeof(MizzleMeshVertex), VK_BUFFER_USAGE_VERTEX_BUFFER_BIT);
     reserve(gpu, &frame->indices, counts.indices * sizeof(uint32_t), VK_BUFFER_USAGE_INDEX_BUFFER_BIT);
 
     MizzleMeshDesc mesh;
     require(mizzle_mesh_desc_init(&mesh, sizeof mesh));
-    mesh.actor = drawing->actor;
+    mesh.actor = drawing->main_actor;
     memcpy(mesh.origin, camera->origin, sizeof mesh.origin);
     mesh.vertices = frame->vertices.data;
     mesh.vertex_capacity = counts.vertices;
@@ -82,7 +83,7 @@ void mesh_pass_record(const Gpu *gpu, MeshPass *pass, const Drawing *drawing, co
                                    .framebuffer = pass->framebuffer,
                                    .renderArea.extent = targets.color->size};
     vkCmdBeginRenderPass(commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
-    pipeline_bind(commands, pass->pipeline, targets.color->size);
+    pipeline_bind(commands, pass->pipeline, (VkRect2D){.extent = targets.color->size});
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pass->layout, 0, 1, &frame->descriptor_set, 0,
                             NULL);
     vkCmdBindVertexBuffers(commands, 0, 1, &frame->vertices.handle, &(VkDeviceSize){0});

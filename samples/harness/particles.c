@@ -132,6 +132,20 @@ void particles_free(Particles *particles) {
     free(particles->anisotropy);
 }
 
+Particles particles_share(const Particles *particles, uint32_t index, uint32_t shares) {
+    uint32_t first = (uint32_t)((uint64_t)particles->count * index / shares);
+    Particles share = *particles;
+    share.count = (uint32_t)((uint64_t)particles->count * (index + 1) / shares) - first;
+    if (share.positions) share.positions += first;
+    if (share.radii) share.radii += first;
+    if (share.colors) share.colors += first;
+    if (share.velocities) share.velocities += first;
+    if (share.rotations) share.rotations += first;
+    if (share.frames) share.frames += first;
+    if (share.anisotropy) share.anisotropy += first;
+    return share;
+}
+
 double particles_reach(const Particles *particles, uint32_t index) {
     double radius = particles->radii ? particles->radii[index] : particles->radius;
     if (!is_finite(load_floats(particles->positions[index])) || !isfinite(radius) || radius <= 0) return 0;
@@ -147,8 +161,7 @@ double particles_reach(const Particles *particles, uint32_t index) {
 
 uint32_t particles_sample(uint32_t count, uint32_t sample, uint32_t sample_count) {
     if (count <= sample_count) return sample;
-    const double golden_ratio = 0.6180339887498949;
-    return (uint32_t)(fmod(sample * golden_ratio, 1) * count);
+    return (uint32_t)(fmod(sample * GOLDEN_RATIO, 1) * count);
 }
 
 /* A few hundred exact searches give the median well, in linear time however the particles are laid out. */

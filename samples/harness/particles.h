@@ -22,6 +22,9 @@ typedef struct {
 Particles particles_read(const char *path);
 void particles_free(Particles *particles);
 
+/* One of `shares` even parts, which points into the whole. */
+Particles particles_share(const Particles *particles, uint32_t index, uint32_t shares);
+
 static inline Vector particles_position(const Particles *particles, uint32_t index) {
     return add(particles->origin, load_floats(particles->positions[index]));
 }

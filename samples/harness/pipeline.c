@@ -14,6 +14,11 @@ VkPipeline pipeline_create(const Gpu *gpu, const PipelineDescription *descriptio
         create_stage(gpu, VK_SHADER_STAGE_VERTEX_BIT, description->vertex_shader),
         create_stage(gpu, VK_SHADER_STAGE_FRAGMENT_BIT, description->fragment_shader),
     };
+    VkSpecializationMapEntry entries[SETTING_COUNT];
+    for (uint32_t id = 0; id < SETTING_COUNT; id++)
+        entries[id] = (VkSpecializationMapEntry){id, id * sizeof(uint32_t), sizeof(uint32_t)};
+    VkSpecializationInfo settings = {SETTING_COUNT, entries, sizeof description->settings, description->settings};
+    stages[1].pSpecializationInfo = &settings;
     VkVertexInputBindingDescription binding = {.stride = description->vertex_size};
     VkPipelineVertexInputStateCreateInfo vertices = {.sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
                                                      .vertexBindingDescriptionCount =
@@ -32,12 +37,17 @@ VkPipeline pipeline_create(const Gpu *gpu, const PipelineDescription *descriptio
                                                     .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
     VkPipelineDepthStencilStateCreateInfo depth = {.sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
                                                    .depthTestEnable = VK_TRUE,
-                                                   .depthWriteEnable = VK_TRUE,
+                                                   .depthWriteEnable = !description->translucent,
                                                    .depthCompareOp = description->depth_test};
-    VkPipelineColorBlendAttachmentState overwrite = {.colorWriteMask =
-                                                         VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT |
-                                                         VK_COLOR_COMPONENT_B_BIT | VK_COLOR_COMPONENT_A_BIT};
-    VkPipelineColorBlendAttachmentState targets[MAX_COLOR_TARGETS] = {overwrite, overwrite, overwrite};
+    VkPipelineColorBlendAttachmentState target = {.blendEnable = description->translucent,
+                                                  .srcColorBlendFactor = VK_BLEND_FACTOR_ONE,
+                                                  .dstColorBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
+                                                  .srcAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
+                                                  .dstAlphaBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
+                                                  .colorWriteMask =
+                                                      VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT |
+                                                      VK_COLOR_COMPONENT_B_BIT | VK_COLOR_COMPONENT_A_BIT};
+    VkPipelineColorBlendAttachmentState targets[MAX_COLOR_TARGETS] = {target, target, target};
     VkPipelineColorBlendStateCreateInfo blend = {.sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
                                                  .attachmentCount = description->color_count,
                                                  .pAttachments = targets};
@@ -65,9 +75,20 @@ VkPipeline pipeline_create(const Gpu *gpu, const PipelineDescription *descriptio
     return handle;
 }
 
-void pipeline_bind(VkCommandBuffer commands, VkPipeline pipeline, VkExtent2D size) {
+VkPipeline pipeline_create_compute(const Gpu *gpu, Spirv shader, VkPipelineLayout layout) {
+    VkComputePipelineCreateInfo pipeline = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                            .stage = create_stage(gpu, VK_SHADER_STAGE_COMPUTE_BIT, shader),
+                                            .layout = layout};
+    VkPipeline handle;
+    CHECK(vkCreateComputePipelines(gpu->device, VK_NULL_HANDLE, 1, &pipeline, NULL, &handle));
+    vkDestroyShaderModule(gpu->device, pipeline.stage.module, NULL);
+    return handle;
+}
+
+void pipeline_bind(VkCommandBuffer commands, VkPipeline pipeline, VkRect2D area) {
+    VkViewport viewport = {
+        (float)area.offset.x, (float)area.offset.y, (float)area.extent.width, (float)area.extent.height, 0, 1};
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
-    vkCmdSetViewport(commands, 0, 1,
-                     &(VkViewport){.width = (float)size.width, .height = (float)size.height, .maxDepth = 1});
-    vkCmdSetScissor(commands, 0, 1, &(VkRect2D){.extent = size});
+    vkCmdSetViewport(commands, 0, 1, &viewport);
+    vkCmdSetScissor(commands, 0, 1, &area);
 }

@@ -1,12 +1,12 @@
 #include "renderer.h"
 
+#include "lighting.h"
 #include "support.h"
 
 static const VkFormat OUTPUT_FORMATS[] = {
-    [DUMP_DEPTH] = VK_FORMAT_R32_SFLOAT,
-    [DUMP_NORMAL] = VK_FORMAT_R32G32B32A32_SFLOAT,
-    [DUMP_THICKNESS] = VK_FORMAT_R32_SFLOAT,
-    [DUMP_RAIN] = VK_FORMAT_R32G32B32A32_SFLOAT,
+    [DUMP_DEPTH] = VK_FORMAT_R32_SFLOAT,           [DUMP_NORMAL] = VK_FORMAT_R32G32B32A32_SFLOAT,
+    [DUMP_THICKNESS] = VK_FORMAT_R32_SFLOAT,       [DUMP_RAIN] = VK_FORMAT_R32G32B32A32_SFLOAT,
+    [DUMP_MOTION] = VK_FORMAT_R32G32B32A32_SFLOAT,
 };
 
 static void create_images(Renderer *renderer, VkExtent2D size) {
@@ -43,9 +43,27 @@ static void destroy_images(Renderer *renderer) {
         image_destroy(renderer->gpu, &renderer->outputs[kind]);
 }
 
+static void create_actors(Renderer *renderer) {
+    MizzleContext context = renderer->drawing.context;
+    renderer->look = look_create(context, renderer->options);
+    if (renderer->options->scene == SCENE_LIVE) {
+        renderer->live = live_create(renderer->gpu, context, renderer->look.handle, renderer->options);
+        return;
+    }
+    renderer->bodies = bodies_create(context, renderer->look.handle, renderer->sequence);
+    renderer->drawing.main_actor = renderer->bodies.bodies[0].actor;
+}
+
 void renderer_create(Renderer *renderer, const Gpu *gpu, const Options *options, const Sequence *sequence) {
-    *renderer = (Renderer){.gpu = gpu, .options = options, .drawing = drawing_create(gpu, options, sequence)};
-    renderer->scene = scene_create(gpu, options->scene, sequence);
+    *renderer = (Renderer){.gpu = gpu, .options = options, .sequence = sequence};
+    renderer->drawing = drawing_create(gpu, options);
+    create_actors(renderer);
+    renderer->shadows = shadows_create(gpu, options);
+    renderer->scene = scene_create(gpu, sequence, &renderer->shadows);
+    if (options->shadows) {
+        renderer->shadow_targets = framebuffer_create(gpu, &renderer->scene.casters, NULL, &renderer->shadows.atlas);
+        renderer->shadow_targets.far_depth = 1;
+    }
     create_images(renderer, (VkExtent2D){options->width, options->height});
     for (int slot = 0; slot < FRAMES_IN_FLIGHT; slot++) {
         VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
@@ -57,7 +75,12 @@ void renderer_create(Renderer *renderer, const Gpu *gpu, const Options *options,
 void renderer_destroy(Renderer *renderer) {
     renderer_finish(renderer);
     drawing_destroy(&renderer->drawing);
+    look_free(&renderer->look);
+    bodies_destroy(renderer->gpu, &renderer->bodies);
+    live_destroy(renderer->gpu, &renderer->live);
     destroy_images(renderer);
+    framebuffer_destroy(renderer->gpu, &renderer->shadow_targets);
+    image_destroy(renderer->gpu, &renderer->shadows.atlas);
     scene_destroy(renderer->gpu, &renderer->scene);
     for (int slot = 0; slot < FRAMES_IN_FLIGHT; slot++)
         vkDestroyFence(renderer->gpu->device, renderer->fences[slot], NULL);
@@ -85,33 +108,112 @@ void renderer_finish(Renderer *renderer) {
     while (renderer->finished_frame < renderer->submitted_frame) wait_for_oldest_frame(renderer);
 }
 
-VkCommandBuffer renderer_draw(Renderer *renderer, const Particles *particles, const Camera *camera, double seconds) {
-    drawing_push(&renderer->drawing, particles, camera, seconds);
+/* Gives Mizzle the frame's particles, and returns what all of the frame's record calls have in common. */
+static MizzleRecordDesc begin_frame(Renderer *renderer, const Particles *particles, const Camera *camera, double time) {
+    MizzleRecordDesc record;
+    require(mizzle_record_desc_init(&record, sizeof record));
+    uint32_t slot = renderer_next_slot(renderer);
+    record.command_buffer = renderer->commands[slot];
+    record.frame = renderer->submitted_frame + 1;
+    record.finished_frame = renderer->finished_frame;
+    gpu_begin_commands(record.command_buffer);
 
-    VkCommandBuffer commands = renderer->commands[renderer_next_slot(renderer)];
-    gpu_begin_commands(commands);
-    scene_record(&renderer->scene, commands, &renderer->targets, camera);
+    if (renderer->options->scene == SCENE_LIVE) {
+        live_advance(&renderer->live, record.command_buffer, time);
+        record.buffers = &renderer->live.lent;
+        record.buffer_count = 1;
+    } else {
+        bodies_push(renderer->gpu, &renderer->bodies, particles, slot);
+        record.buffers = renderer->bodies.lent;
+        record.buffer_count = renderer->bodies.lent_count;
+    }
+    look_animate(renderer->drawing.context, &renderer->look, time, renderer->sequence->typical_reach, camera->eye);
+    drawing_commit(&renderer->drawing, time - renderer->time);
+    renderer->time = time;
+    renderer->record_milliseconds = 0;
+    return record;
+}
+
+/* The props and then the particles, into each cascade. */
+static void cast_shadows(Renderer *renderer, MizzleRecordDesc record, const Camera *camera) {
+    Shadows *shadows = &renderer->shadows;
+    lighting_describe(&record, renderer->sequence, &renderer->scene.sky, camera->eye);
+    shadows_fit(shadows, camera, renderer->sequence->subject, normalize(load_floats(record.lighting.light_direction)));
+    scene_update(&renderer->scene, record.command_buffer, &record.lighting, renderer->time);
+    record.stages = (MizzleStages){.shadow = true};
+    for (uint32_t cascade = 0; cascade < CASCADE_COUNT; cascade++) {
+        SceneView view = {record.command_buffer, &renderer->shadow_targets, shadows_tile(shadows, cascade),
+                          &shadows->cameras[cascade]};
+        scene_record_casters(&renderer->scene, &view);
+        drawing_aim(&renderer->drawing, &record, VIEW_CASCADE + cascade, view.camera, view.area);
+        drawing_describe_image(&record.depth_target, &shadows->atlas);
+        renderer->record_milliseconds += drawing_record(&renderer->drawing, &record);
+    }
+}
+
+static void describe_targets(MizzleRecordDesc *record, const Renderer *renderer) {
+    drawing_describe_image(&record->color_target, &renderer->color);
+    drawing_describe_image(&record->depth_target, &renderer->depth);
+    drawing_describe_image(&record->depth_output, &renderer->outputs[DUMP_DEPTH]);
+    drawing_describe_image(&record->normal_output, &renderer->outputs[DUMP_NORMAL]);
+    drawing_describe_image(&record->thickness_output, &renderer->outputs[DUMP_THICKNESS]);
+    drawing_describe_image(&record->rain_output, &renderer->outputs[DUMP_RAIN]);
+    drawing_describe_image(&record->motion_output, &renderer->outputs[DUMP_MOTION]);
+}
+
+/* In pixels, right and up. */
+static void describe_motion(MizzleCamera *description, const SceneView *view, const Camera *before, double fps) {
+    VkExtent2D size = view->area.extent;
+    camera_clip_matrix(before, (double)size.width / size.height, view->camera->eye,
+                       description->previous_view_projection);
+    description->frame_seconds = (float)(1 / fps);
+    description->motion_scale[0] = (float)size.width;
+    description->motion_scale[1] = -(float)size.height;
+}
+
+static void draw_eye(Renderer *renderer, MizzleRecordDesc record, ViewName name, const Camera *head) {
+    const Options *options = renderer->options;
+    Camera camera = *head, before = renderer->last_camera;
+    SceneView view = {record.command_buffer, &renderer->targets, {.extent = renderer->color.size}, &camera};
+    if (options->stereo) {
+        bool right = name == VIEW_RIGHT_EYE;
+        camera = camera_for_eye(&camera, right);
+        before = camera_for_eye(&before, right);
+        view.area.extent.width = (renderer->color.size.width + 1) / 2;
+        view.area.offset.x = right ? (int32_t)renderer->color.size.width / 2 : 0;
+    }
+    drawing_aim(&renderer->drawing, &record, name, &camera, view.area);
+    if (renderer->outputs[DUMP_MOTION].handle) describe_motion(&record.camera, &view, &before, options->fps);
+    lighting_describe(&record, renderer->sequence, &renderer->scene.sky, camera.eye);
+    if (options->shadows) lighting_receive_shadows(&record, &renderer->shadows, camera.eye);
+
+    scene_update(&renderer->scene, view.commands, &record.lighting, renderer->time);
+    scene_record(&renderer->scene, &view);
+    scene_record_glass(&renderer->scene, &view, GLASS_FAR);
+    if (renderer->mesh.pipeline) mesh_pass_record(renderer->gpu, &renderer->mesh, &renderer->drawing, &record);
+
+    /* The container's near walls come between the particles and the rain. */
+    bool rain_waits = options->has_rain && renderer->scene.glass.pipeline;
+    record.stages.screen = !rain_waits;
+    describe_targets(&record, renderer);
+    renderer->record_milliseconds += drawing_record(&renderer->drawing, &record);
+    scene_record_glass(&renderer->scene, &view, GLASS_NEAR);
+    record.stages = (MizzleStages){.screen = true};
+    if (rain_waits) renderer->record_milliseconds += drawing_record(&renderer->drawing, &record);
+}
+
+VkCommandBuffer renderer_draw(Renderer *renderer, const Particles *particles, const Camera *camera, double time) {
+    if (renderer->time == 0) renderer->last_camera = *camera;
+    MizzleRecordDesc record = begin_frame(renderer, particles, camera, time);
+    VkCommandBuffer commands = record.command_buffer;
     for (size_t kind = 0; kind < COUNT_OF(renderer->outputs); kind++)
         if (renderer->outputs[kind].handle) image_clear(commands, &renderer->outputs[kind]);
 
-    DrawingFrame frame = {
-        .commands = commands,
-        .frame = renderer->submitted_frame + 1,
-        .finished_frame = renderer->finished_frame,
-        .camera = camera,
-        .sky = renderer->scene.sky.cube.handle ? &renderer->scene.sky : NULL,
-        .color = &renderer->color,
-        .depth = &renderer->depth,
-        .depth_output = &renderer->outputs[DUMP_DEPTH],
-        .normal_output = &renderer->outputs[DUMP_NORMAL],
-        .thickness_output = &renderer->outputs[DUMP_THICKNESS],
-        .rain_output = &renderer->outputs[DUMP_RAIN],
-    };
-    if (renderer->mesh.pipeline) {
-        MizzleRecordDesc record = drawing_describe(&renderer->drawing, &frame);
-        mesh_pass_record(renderer->gpu, &renderer->mesh, &renderer->drawing, &record);
-    }
-    renderer->record_milliseconds = drawing_record(&renderer->drawing, &frame);
+    if (renderer->options->shadows) cast_shadows(renderer, record, camera);
+    image_transition(commands, &renderer->shadows.atlas, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
+    draw_eye(renderer, record, VIEW_EYE, camera);
+    if (renderer->options->stereo) draw_eye(renderer, record, VIEW_RIGHT_EYE, camera);
+    renderer->last_camera = *camera;
     return commands;
 }
 

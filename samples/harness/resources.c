@@ -115,16 +115,26 @@ Buffer image_download(const Gpu *gpu, Image *image, size_t bytes_per_pixel) {
     return buffer;
 }
 
-Buffer buffer_create(const Gpu *gpu, size_t size, VkBufferUsageFlags usage) {
-    Buffer buffer = {.size = size};
+static Buffer create_buffer(const Gpu *gpu, size_t size, VkBufferUsageFlags usage, VkMemoryPropertyFlags needed,
+                            VkMemoryPropertyFlags preferred) {
+    Buffer buffer = {.size = size, .usage = usage};
     VkBufferCreateInfo description = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size, .usage = usage};
     CHECK(vkCreateBuffer(gpu->device, &description, NULL, &buffer.handle));
     VkMemoryRequirements requirements;
     vkGetBufferMemoryRequirements(gpu->device, buffer.handle, &requirements);
-    buffer.memory =
-        allocate_memory(gpu, requirements, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
-                        VK_MEMORY_PROPERTY_HOST_CACHED_BIT);
+    buffer.memory = allocate_memory(gpu, requirements, needed, preferred);
     CHECK(vkBindBufferMemory(gpu->device, buffer.handle, buffer.memory, 0));
+    return buffer;
+}
+
+Buffer buffer_create_on_device(const Gpu *gpu, size_t size, VkBufferUsageFlags usage) {
+    return create_buffer(gpu, size, usage, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+}
+
+Buffer buffer_create(const Gpu *gpu, size_t size, VkBufferUsageFlags usage) {
+    Buffer buffer =
+        create_buffer(gpu, size, usage, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
+                      VK_MEMORY_PROPERTY_HOST_CACHED_BIT);
     CHECK(vkMapMemory(gpu->device, buffer.memory, 0, VK_WHOLE_SIZE, 0, &buffer.data));
     return buffer;
 }
@@ -133,4 +143,12 @@ void buffer_destroy(const Gpu *gpu, Buffer *buffer) {
     vkDestroyBuffer(gpu->device, buffer->handle, NULL);
     vkFreeMemory(gpu->device, buffer->memory, NULL);
     *buffer = (Buffer){0};
+}
+
+void memory_barrier(VkCommandBuffer commands) {
+    VkMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                               .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+                               .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 1,
+                         &barrier, 0, NULL, 0, NULL);
 }

@@ -15,12 +15,13 @@ typedef struct {
     VkImageLayout layout; /* after the commands recorded so far */
 } Image;
 
-/* Always mapped. */
+/* A zeroed one may be destroyed. */
 typedef struct {
     VkBuffer handle;
     VkDeviceMemory memory;
     void *data;
     size_t size;
+    VkBufferUsageFlags usage;
 } Buffer;
 
 Image image_create(const Gpu *gpu, VkFormat format, VkExtent2D size, VkImageUsageFlags usage);
@@ -35,5 +36,12 @@ void image_clear(VkCommandBuffer commands, Image *image);
 /* Waits for the GPU and returns a colour image's pixels, top row first. */
 Buffer image_download(const Gpu *gpu, Image *image, size_t bytes_per_pixel);
 
+/* Mapped at `data`. */
 Buffer buffer_create(const Gpu *gpu, size_t size, VkBufferUsageFlags usage);
+
+/* Not mapped. */
+Buffer buffer_create_on_device(const Gpu *gpu, size_t size, VkBufferUsageFlags usage);
 void buffer_destroy(const Gpu *gpu, Buffer *buffer);
+
+/* Orders all earlier use of memory before all later use. */
+void memory_barrier(VkCommandBuffer commands);

@@ -1,9 +1,11 @@
 #include "save.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <png.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "half.h"
 #include "support.h"
@@ -19,12 +21,12 @@ static void close_output(FILE *stream, const char *option, const char *path) {
     if (ferror(stream) || fclose(stream) != 0) fail("%s: cannot write %s: %s", option, path, strerror(errno));
 }
 
-static void save_picture(const Gpu *gpu, Image *linear, const char *path) {
+static void save_picture(const Gpu *gpu, Image *linear, const char *option, const char *path) {
     Image encoded = image_create(gpu, VK_FORMAT_R8G8B8A8_UNORM, linear->size,
                                  VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT);
     ScreenPass tonemap = tonemap_create(gpu, encoded.format);
     Framebuffer target = framebuffer_create(gpu, &tonemap, &encoded, NULL);
-    screen_pass_bind(gpu, &tonemap, linear);
+    bindings_set_image(gpu, &tonemap.bindings, SLOT_PICTURE, linear);
     VkCommandBuffer commands = gpu_begin_once(gpu);
     tonemap_record(&tonemap, commands, linear, &target);
     gpu_finish_once(gpu, commands);
@@ -38,10 +40,10 @@ static void save_picture(const Gpu *gpu, Image *linear, const char *path) {
                          .width = encoded.size.width,
                          .height = encoded.size.height,
                          .format = PNG_FORMAT_RGB};
-    FILE *stream = open_output("--out", path);
+    FILE *stream = open_output(option, path);
     if (!png_image_write_to_stdio(&picture, stream, 0, bytes, 0, NULL))
-        fail("--out: cannot write %s: %s", path, picture.message);
-    close_output(stream, "--out", path);
+        fail("%s: cannot write %s: %s", option, path, picture.message);
+    close_output(stream, option, path);
 
     buffer_destroy(gpu, &pixels);
     framebuffer_destroy(gpu, &target);
@@ -72,9 +74,18 @@ static void save_dump(const Gpu *gpu, Image *image, const char *path) {
     buffer_destroy(gpu, &pixels);
 }
 
+void save_numbered_frame(Renderer *renderer, uint64_t number) {
+    const char *prefix = renderer->options->frames_prefix;
+    size_t size = strlen(prefix) + 32;
+    char *path = allocate(size, 1);
+    snprintf(path, size, "%s%04" PRIu64 ".png", prefix, number);
+    save_picture(renderer->gpu, &renderer->color, "--out-all", path);
+    free(path);
+}
+
 void save_last_frame(Renderer *renderer) {
     const Options *options = renderer->options;
-    if (options->picture_path) save_picture(renderer->gpu, &renderer->color, options->picture_path);
+    if (options->picture_path) save_picture(renderer->gpu, &renderer->color, "--out", options->picture_path);
     for (const Dump *dump = options->dumps; dump < options->dumps + options->dump_count; dump++)
         save_dump(renderer->gpu, dump->kind == DUMP_COLOR ? &renderer->color : &renderer->outputs[dump->kind],
                   dump->path);

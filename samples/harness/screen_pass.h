@@ -1,25 +1,25 @@
-/* A render pass that clears its targets and covers them with one fragment shader. */
+/* A render pass that covers part of its targets with one fragment shader. */
 #pragma once
 
+#include "bindings.h"
 #include "pipeline.h"
-#include "resources.h"
+
+enum { SLOT_PICTURE, SLOT_SHADOW_MAP, SLOT_UNIFORMS, SLOT_COUNT };
 
 typedef struct {
     Spirv shader; /* zeroed for a pass that only clears */
+    bool reads[SLOT_COUNT];
     uint32_t constants_size;
-    VkFormat color_format;
-    VkFormat depth_format; /* undefined for none */
+    uint32_t settings[SETTING_COUNT];
+    VkFormat color_format, depth_format; /* undefined for none */
+    bool overlay; /* blends over the targets, where it passes `overlay_test`; otherwise they are cleared */
+    VkCompareOp overlay_test;
 } ScreenPassDescription;
 
 typedef struct {
     ScreenPassDescription description;
     VkRenderPass render_pass;
-    VkSampler sampler;
-    VkDescriptorSetLayout set_layout;
-    VkDescriptorPool descriptor_pool;
-    VkDescriptorSet descriptor_set;
-    bool has_texture;
-    VkPipelineLayout layout;
+    Bindings bindings;
     VkPipeline pipeline;
 } ScreenPass;
 
@@ -33,13 +33,10 @@ typedef struct {
 ScreenPass screen_pass_create(const Gpu *gpu, ScreenPassDescription description);
 void screen_pass_destroy(const Gpu *gpu, ScreenPass *pass);
 
-/* Sets the texture at binding 0. No frame that uses the pass may be in flight. */
-void screen_pass_bind(const Gpu *gpu, ScreenPass *pass, const Image *texture);
-
 /* Leaves the targets in their attachment layouts. */
-void screen_pass_record(const ScreenPass *pass, VkCommandBuffer commands, const Framebuffer *targets,
+void screen_pass_record(const ScreenPass *pass, VkCommandBuffer commands, const Framebuffer *targets, VkRect2D area,
                         const void *constants);
 
-/* `depth` may be null. */
+/* Either image may be null. */
 Framebuffer framebuffer_create(const Gpu *gpu, const ScreenPass *pass, Image *color, Image *depth);
 void framebuffer_destroy(const Gpu *gpu, Framebuffer *framebuffer);

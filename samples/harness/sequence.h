@@ -8,10 +8,20 @@ typedef struct {
     Vector low, high;
 } Box;
 
+/* Particles that every frame draws beside the sequence's own. */
+typedef struct {
+    Particles particles;
+    uint32_t preset;
+    bool diffuse;
+} Extra;
+
 typedef struct {
     const Options *options;
     Particles *frames;
     uint32_t frame_count; /* at least 1 */
+    Extra *extras;
+    uint32_t extra_count;
+    Vessel container;     /* with its size settled */
     double radius_scale;  /* roughly what the look draws at */
     double typical_reach; /* of one drawn particle */
     Box subject;          /* the particles but for far strays; never empty */

@@ -8,30 +8,56 @@
 
 enum { MIP_COUNT = 9, SIDE = 1 << (MIP_COUNT - 1), HARMONICS_SIDE = 16 };
 
+typedef struct {
+    Vector sun_direction, sun_color;
+    Vector zenith, low_sky, horizon;
+    Vector afterglow;        /* low in the sun's quarter */
+    Vector cloud, low_cloud; /* where it is thin */
+    Vector ground, bounce;   /* the floor of stage.frag, averaged, and its light on the props */
+} Daylight;
+
 /* Water shows by what it reflects, so the low sky is dark and the clouds above are bright. */
-static const Vector SUN_DIRECTION = {-0.30, 0.62, -0.72};
-static const Vector SUN_COLOR = {1.25, 1.10, 0.88};
-static const Vector ZENITH = {0.05, 0.18, 0.55};
-static const Vector LOW_SKY = {0.012, 0.06, 0.19};
-static const Vector HORIZON = {0.05, 0.12, 0.25};
-static const Vector GROUND = {0.33, 0.27, 0.20}; /* the floor of stage.frag, averaged */
+static const Daylight DAYLIGHTS[] = {
+    [SKY_DAY] = {.sun_direction = {-0.30, 0.62, -0.72},
+                 .sun_color = {1.25, 1.10, 0.88},
+                 .zenith = {0.05, 0.18, 0.55},
+                 .low_sky = {0.012, 0.06, 0.19},
+                 .horizon = {0.05, 0.12, 0.25},
+                 .cloud = {6, 5.82, 5.52},
+                 .low_cloud = {0.125, 0.3, 0.625},
+                 .ground = {0.33, 0.27, 0.20},
+                 .bounce = {0.40, 0.37, 0.32}},
+    [SKY_DUSK] = {.sun_direction = {-0.62, 0.58, -0.53},
+                  .sun_color = {1.45, 1.0, 0.62},
+                  .zenith = {0.03, 0.12, 0.36},
+                  .low_sky = {0.008, 0.022, 0.075},
+                  .horizon = {0.004, 0.016, 0.05},
+                  .afterglow = {0.5, 0.15, 0.03},
+                  .cloud = {4.6, 3.7, 3.3},
+                  .low_cloud = {0.55, 0.2, 0.15},
+                  .ground = {0.09, 0.08, 0.085},
+                  .bounce = {0.16, 0.15, 0.15}},
+};
 
-static Vector radiance(Vector direction) {
+static Vector radiance(const Daylight *day, Vector direction) {
     double height = direction.y;
-    if (height <= 0) return mix(HORIZON, GROUND, smooth_step(0.02, 0.25, -height));
+    double from_sun = 1 - dot(direction, normalize(day->sun_direction));
+    Vector glow = scale(day->afterglow, exp(-2 * from_sun - 12 * fabs(height - 0.12)));
+    glow = scale(glow, pow(smooth_step(0, 0.14, height), 2));
+    if (height <= 0) return mix(day->horizon, day->ground, smooth_step(0.02, 0.25, -height));
 
-    Vector clear = mix(mix(LOW_SKY, ZENITH, height), HORIZON, exp(-16 * height));
-    double from_sun = 1 - dot(direction, normalize(SUN_DIRECTION));
-    Vector aureole = scale(SUN_COLOR, 14 * exp(-260 * from_sun));
+    Vector clear = mix(mix(day->low_sky, day->zenith, height), day->horizon, exp(-16 * height));
+    Vector aureole = scale(day->sun_color, 14 * exp(-260 * from_sun));
 
     /* A layer of cloud that curves down to the horizon: bright at its edges, grey where it is thick. */
     double stretch = 2.2 / (height + 0.22);
     double density = fractal_noise(direction.x * stretch + 4, direction.z * stretch + 9);
-    Vector cloud = mix((Vector){1, 0.97, 0.92}, (Vector){0.55, 0.58, 0.66}, smooth_step(0.64, 0.85, density));
-    cloud = mix(scale(HORIZON, 2.5), scale(cloud, 6), pow(smooth_step(0.05, 0.6, height), 2));
+    Vector thick = {0.55 * day->cloud.x, 0.6 * day->cloud.y, 0.717 * day->cloud.z};
+    Vector cloud = mix(day->cloud, thick, smooth_step(0.64, 0.85, density));
+    cloud = mix(day->low_cloud, cloud, pow(smooth_step(0.05, 0.6, height), 2));
     cloud = mix(cloud, scale(cloud, 0.15), smooth_step(0.5, 0.8, height));
     double cover = pow(smooth_step(0.48, 0.70, density), 2) * smooth_step(0, 0.1, height);
-    return add(mix(clear, cloud, cover), aureole);
+    return add(mix(clear, cloud, cover), add(aureole, glow));
 }
 
 /* The centre of a texel on the cube from -1 to 1, in Vulkan's order of faces. */
@@ -74,13 +100,16 @@ static void store_halves(uint16_t (*halves)[4], const Vector *texels, uint32_t c
     }
 }
 
-Sky sky_create(const Gpu *gpu) {
+Sky sky_create(const Gpu *gpu, SkyKind kind) {
+    const Daylight *day = &DAYLIGHTS[kind];
     Sky sky = {.cube = image_create_cube(gpu, VK_FORMAT_R16G16B16A16_SFLOAT, SIDE, MIP_COUNT),
-               .sun_direction = normalize(SUN_DIRECTION),
-               .sun_color = SUN_COLOR};
+               .sun_direction = normalize(day->sun_direction),
+               .sun_color = day->sun_color,
+               .horizon = day->horizon,
+               .bounce = day->bounce};
     Vector *texels = allocate(6 * SIDE * SIDE, sizeof *texels);
     for (uint32_t texel = 0; texel < 6 * SIDE * SIDE; texel++)
-        texels[texel] = radiance(normalize(texel_position(SIDE, texel)));
+        texels[texel] = radiance(day, normalize(texel_position(SIDE, texel)));
 
     uint16_t(*halves)[4];
     Buffer staging = buffer_create(gpu, 6 * SIDE * SIDE * sizeof *halves * 4 / 3, VK_BUFFER_USAGE_TRANSFER_SRC_BIT);

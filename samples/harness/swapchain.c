@@ -98,7 +98,7 @@ static void rebuild(Swapchain *swapchain, Renderer *renderer, VkExtent2D window_
     CHECK(vkCreateSwapchainKHR(gpu->device, &description, NULL, &swapchain->handle));
     adopt_images(swapchain, size);
     renderer_resize(renderer, size);
-    screen_pass_bind(gpu, &swapchain->tonemap, &renderer->color);
+    bindings_set_image(gpu, &swapchain->tonemap.bindings, SLOT_PICTURE, &renderer->color);
     swapchain->window_size = window_size;
     swapchain->is_stale = false;
 }

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 #define PI 3.14159265358979323846
+#define GOLDEN_RATIO 0.6180339887498949
 
 typedef struct {
     double x, y, z;
@@ -26,6 +27,8 @@ static inline double clamp(double value, double low, double high) {
     return value < low ? low : value > high ? high : value;
 }
 
+static inline double fraction(double value) { return value - floor(value); }
+
 static inline double smooth_step(double low, double high, double value) {
     double share = clamp((value - low) / (high - low), 0, 1);
     return share * share * (3 - 2 * share);
@@ -41,4 +44,10 @@ static inline void store_floats(float to[3], Vector a) {
     to[0] = (float)a.x;
     to[1] = (float)a.y;
     to[2] = (float)a.z;
+}
+
+static inline void store_doubles(double to[3], Vector a) {
+    to[0] = a.x;
+    to[1] = a.y;
+    to[2] = a.z;
 }

@@ -14,7 +14,7 @@ const FIND_LIBRARY_BESIDE_PROGRAM: &str = "-Wl,--disable-new-dtags,-rpath,$ORIGI
 
 pub fn build(project: &Project, flags: &[&str]) -> Result<()> {
     let shaders = project.shell.create_dir(shader_directory(project))?;
-    for source in files(project, "samples/harness/shaders", &["vert", "frag"])? {
+    for source in files(project, "samples/harness/shaders", &["vert", "frag", "comp"])? {
         embed_shader(project, &source, &shaders)?;
     }
     let include_shaders = format!("-I{}", shaders.display());

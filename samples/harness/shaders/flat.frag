@@ -2,6 +2,9 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "rays.glsl"
+#include "world.glsl"
+
+layout(location = 0) out vec4 result;
 
 const float WALL = -0.25, TILE = 0.125;
 
@@ -28,6 +31,7 @@ void main() {
     vec2 place = ray.origin.xy + travelled * ray.direction.xy;
     float pixel_width = max(length(fwidth(place)), 1e-6);
     if (!(travelled > 0.0)) discard;
-    result = vec4(tiles(place, pixel_width) * (0.45 + 0.55 / (1.0 + dot(place, place))), 1.0);
+    vec3 color = tiles(place, pixel_width) * (0.45 + 0.55 / (1.0 + dot(place, place)));
+    result = vec4(fogged(color, ray, travelled), 1.0);
     gl_FragDepth = depth_at(ray, travelled);
 }

@@ -10,17 +10,12 @@ layout(push_constant) uniform Scene {
     float depth_offset;
     vec3 forward;
     bool orthographic;
-    vec3 sun_direction;
     float pixel_size; // in perspective, at a distance of 1
-    vec3 sun_color;
     float far_depth;
-    vec3 sky_light;
-    float padding;
-    vec3 subject_half_size;
+    bool near_side; // of the glass
 } scene;
 
 layout(location = 0) in vec2 screen_position;
-layout(location = 0) out vec4 result;
 
 // Starts on the near plane. The direction is a unit vector.
 struct Ray {

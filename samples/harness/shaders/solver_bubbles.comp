@@ -1,0 +1,34 @@
+// Whitewater is born where the water churns. It flies as spray, rises as bubbles and drifts as foam.
+#version 450
+#extension GL_GOOGLE_include_directive : require
+#include "solver.glsl"
+
+// A bubble that has burst tries one particle of the water in each step.
+void try_birth(uint bubble, inout vec4 position, inout vec4 velocity) {
+    vec4 random = chance(bubble, 2), aside = chance(bubble, 3);
+    uint source = uint(random.x * WATER_COUNT);
+    vec3 flow = velocities[source].xyz;
+    if (random.y >= smoothstep(0.33, 0.7, churns[source]) * smoothstep(0.3, 0.9, length(flow))) return;
+    float radius = 0.0022 + 0.0025 * pow(random.z, 6.0);
+    position = vec4(positions[source].xyz + (aside.xyz - 0.5) * (1.5 * SPACING), radius);
+    velocity = vec4(flow + 0.3 * (aside.xyz - 0.5), 0.5 + 1.5 * random.w * random.w);
+}
+
+void main() {
+    uint bubble = gl_GlobalInvocationID.x;
+    if (bubble >= BUBBLE_COUNT) return;
+    vec4 position = bubble_positions[bubble], velocity = bubble_velocities[bubble];
+    velocity.w -= STEP;
+    if (velocity.w > 0.0) {
+        vec4 flow = flow_at(position.xyz);
+        vec3 rising = flow.xyz + vec3(0.0, 0.7 * (min(flow.w, 1.0) - 0.4), 0.0);
+        velocity.xyz = limited(mix(velocity.xyz + GRAVITY * STEP, rising, smoothstep(0.08, 0.35, flow.w)));
+        position.xyz += velocity.xyz * STEP;
+    } else {
+        try_birth(bubble, position, velocity);
+    }
+    bubble_positions[bubble] = vec4(outside_solids(position.xyz, position.w), position.w);
+    bubble_velocities[bubble] = velocity;
+    bubble_colors[bubble] = vec4(1.0, 1.0, 1.0, 0.3 * smoothstep(0.0, 0.5, velocity.w));
+    if (velocity.w > 0.0) live_bubbles[atomicAdd(live_bubble_count, 1u)] = bubble;
+}

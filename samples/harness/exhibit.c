@@ -156,8 +156,8 @@ static const Exhibit EXHIBITS[SCENE_KIND_COUNT] = {
                        .companion_count = COUNT_OF(OTHER_PRESETS),
                        .subject = {{-0.4, 0, -1.1}, {2.26, 0.4, 0.3}},
                        .draw = DRAW_FLUID,
-                       .eye = {0.93, 1.3, 1.75},
-                       .target = {0.93, 0.13, -0.33}},
+                       .eye = {0.93, 1.45, 1.5},
+                       .target = {0.93, 0.12, -0.3}},
 };
 
 const Exhibit *exhibit_of(const Options *options) {

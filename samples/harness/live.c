@@ -32,6 +32,7 @@ static MizzleBufferParticles describe_particles(LiveActor actor) {
         particles.live_count = PACKED(live_lava_count);
         particles.positions = FROM(positions[WATER_COUNT]);
         particles.velocities = FROM(velocities[WATER_COUNT]);
+        particles.radii = FROM(positions[WATER_COUNT][3]);
         particles.colors = FROM(lava_colors);
         break;
     case LIVE_BUBBLES:
@@ -75,7 +76,7 @@ static void clear_water(MizzleContext context, MizzleLook look, const Options *o
 static MizzleLook create_lava(MizzleContext context, const Options *options) {
     MizzleFluidLook lava = look_describe_fluid(options, MIZZLE_FLUID_PRESET_LAVA);
     lava.foam = 0;
-    store_floats(lava.emission, (Vector){3.2, 1.0, 0.06});
+    store_floats(lava.emission, (Vector){2.0, 0.95, 0.02});
     return look_create_fluid(context, lava);
 }
 

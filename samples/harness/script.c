@@ -11,10 +11,10 @@ typedef struct {
 
 /* One a second: along the front, over the rim, under water, and up and away again. */
 static const Shot FLIGHT[SCRIPT_SECONDS] = {
-    {{1.15, 1.10, 1.95}, {0.08, 0.36, 0}},     {{0.45, 0.80, 2.15}, {0.05, 0.42, 0}},
-    {{-0.50, 0.78, 2.00}, {0.03, 0.42, 0}},    {{-1.15, 1.15, 1.35}, {0.05, 0.34, -0.05}},
-    {{-0.80, 0.85, 0.25}, {0.15, 0.25, -0.1}}, {{-0.66, -0.08, 0.30}, {0.3, 0.20, -0.15}},
-    {{-0.50, 0.10, 0.28}, {0.4, 0.28, -0.2}},  {{-0.10, 1.30, 0.55}, {0.2, 0.25, -0.1}},
+    {{0.90, 1.00, 1.75}, {0.06, 0.36, 0}},     {{0.55, 0.68, 1.85}, {0.06, 0.42, 0}},
+    {{-0.30, 0.62, 1.80}, {0.03, 0.43, 0}},    {{-1.10, 1.10, 1.30}, {0.05, 0.36, -0.05}},
+    {{-0.82, 0.90, 0.22}, {0.15, 0.25, -0.1}}, {{-0.72, -0.10, 0.33}, {0.3, 0.24, -0.15}},
+    {{-0.62, 0.14, 0.34}, {0.3, 0.32, -0.2}},  {{-0.05, 1.00, 1.45}, {0.15, 0.34, -0.1}},
 };
 
 /* A closed cubic B-spline. */
@@ -40,7 +40,7 @@ void script_fly(Camera *camera, double time) {
 void script_complete_options(Options *options) {
     const Vector spout = {SPOUT};
     const Lamp glow = {{spout.x - 0.04, 0.5, spout.z + 0.16}, {0.05, 0.014, 0.002}, 0};
-    const Lamp spot = {{0.5, 2.1, 1.3}, {2.6, 3.0, 3.4}, 56};
+    const Lamp spot = {{0.5, 2.1, 1.3}, {1.9, 2.3, 2.8}, 56};
     options->auto_anisotropy = options->shadows = true;
     if (!options->has_sky) options->sky = SKY_DUSK;
     if (!options->has_fog) options->fog = 0.05;
@@ -62,7 +62,7 @@ void script_measure(Sequence *sequence) {
 
 Vector script_ball(double time) {
     double swing = -cos(2 * PI * SWINGS * fraction(time / SCRIPT_SECONDS));
-    return (Vector){0.47 * swing - 0.2, 0.22 + 0.43 * swing * swing, 0};
+    return (Vector){0.47 * swing - 0.2, 0.22 + 0.43 * swing * swing, -0.08};
 }
 
 double script_sway(double time) { return 0.4 * cos(2 * PI * SWINGS * fraction(time / SCRIPT_SECONDS) - 0.6); }
@@ -70,9 +70,9 @@ double script_sway(double time) { return 0.4 * cos(2 * PI * SWINGS * fraction(ti
 void script_place_props(Prop props[PROP_COUNT], double time) {
     const Vector spout = {SPOUT}, ball = script_ball(time), iron = {0.07, 0.065, 0.065};
     const double post = -TANK_HALF_WIDTH - 0.14, arm = spout.y + 0.04;
-    props[0] = prop_at(ball, splat(BALL_RADIUS), 0, (Vector){0.8, 0.06, 0.025});
+    props[0] = prop_at(ball, splat(BALL_RADIUS), 0, (Vector){0.72, 0.72, 0.7});
     props[1] = prop_at((Vector){spout.x, arm, spout.z}, splat(0.1), 0, iron);
-    props[2] = prop_at((Vector){-0.4, 0.17, -0.95}, splat(0.17), 0, (Vector){0.78, 0.42, 0.06});
+    props[2] = prop_at((Vector){-0.4, 0.17, -0.95}, splat(0.17), 0, (Vector){0.6, 0.05, 0.02});
     props[3] = prop_at((Vector){ball.x, ball.y + 2, ball.z}, (Vector){0.004, 2, 0.004}, 0.6, iron);
     props[4] = prop_at((Vector){spout.x, arm / 2 + 0.04, post}, (Vector){0.05, arm / 2 + 0.04, 0.05}, 0, iron);
     props[5] =

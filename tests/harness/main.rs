@@ -3,6 +3,7 @@
 mod workspace;
 
 mod arguments;
+mod engine;
 mod files;
 mod frames;
 mod looks;

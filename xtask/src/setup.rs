@@ -60,7 +60,7 @@ pub const BABYLON: &[Need] = &[program("node", "nodejs"), program("npm", "npm")]
 
 pub const MONO: &[Need] = &[program("mono", "mono-runtime libmono-system-core4.0-cil libmono-system-numerics4.0-cil")];
 
-pub const PICTURES: &[Need] = &[program("optipng", "optipng")];
+pub const PICTURES: &[Need] = &[program("optipng", "optipng"), program("img2webp", "webp")];
 
 pub const LINT: &[Need] = &[program("c++", "g++"), program("nm", "binutils")];
 

@@ -1,6 +1,6 @@
 // The live scene's floor: slate, and in the tank, sand under a painted pattern of caustics.
 
-const vec3 SLATE = vec3(0.30, 0.37, 0.52), SAND = vec3(0.62, 0.55, 0.42);
+const vec3 SLATE = vec3(0.22, 0.30, 0.46), SAND = vec3(0.34, 0.32, 0.27);
 
 float in_tank(vec3 point, vec2 footprint) {
     vec2 inside = clamp((world.container_half_size.xz - abs(point.xz)) / (footprint + 1e-6) + 0.5, 0.0, 1.0);
@@ -11,7 +11,7 @@ float in_tank(vec3 point, vec2 footprint) {
 float under_water(vec3 point) {
     vec2 low = abs(point.xz), high = abs(point.xz + world.sun_direction.xz / world.sun_direction.y * 0.25);
     vec2 beyond = min(low, high) - world.container_half_size.xz;
-    return smoothstep(0.1, 0.0, max(beyond.x, beyond.y));
+    return 1.0 - smoothstep(0.0, 0.1, max(beyond.x, beyond.y));
 }
 
 // Two nets of bright lines, along the zeros of warped waves. Each repeats with the loop.
@@ -26,5 +26,5 @@ vec3 caustics(vec3 point, vec2 footprint) {
         float width = 0.2 + blur;
         sum += 0.2 * width / (width * width + wave * wave);
     }
-    return vec3(0.16, 0.42, 0.58) * (0.6 + 2.6 * sum * sum);
+    return vec3(0.2, 0.52, 0.8) * (0.4 + 3.6 * sum * sum);
 }

@@ -91,14 +91,6 @@ vec3 outside_solids(vec3 position, float radius) {
 
 vec3 limited(vec3 velocity) { return velocity * (TOP_SPEED / max(length(velocity), TOP_SPEED)); }
 
-// Hot lava floats, and cold lava sinks. Spray above the glass is blown back over the tank.
-vec3 acceleration(uint particle, vec3 position, float age) {
-    float heaviness = particle < WATER_COUNT || age < 0.25 ? 1.0 : mix(0.15, 2.2, smoothstep(0.55, 0.8, age / LAVA_SECONDS));
-    vec2 near_wall = smoothstep(HIGH.xz - 0.15, HIGH.xz, abs(position.xz)) * sign(position.xz);
-    vec2 blown = -9.0 * near_wall * smoothstep(TANK_HEIGHT - 0.12, TANK_HEIGHT, position.y);
-    return GRAVITY * heaviness + vec3(blown.x + sway * smoothstep(0.5, 0.3, position.y), 0.0, blown.y);
-}
-
 // The fluid's velocity at a point, and in w how full the space around it is, from 0 to about 1.
 vec4 flow_at(vec3 position) {
     const float FULL = CELL_WIDTH * CELL_WIDTH * CELL_WIDTH / (SPACING * SPACING * SPACING);
@@ -110,4 +102,13 @@ vec4 flow_at(vec3 position) {
         sum += weights.x * weights.y * weights.z * flows[cell_index(ivec3(place) + corner)];
     }
     return vec4(sum.xyz / max(sum.w, 1e-3), sum.w / FULL);
+}
+
+// Lava floats. Spray above the glass is blown back over the tank.
+vec3 acceleration(uint particle, vec3 position, float age) {
+    float heaviness = 1.0;
+    if (particle >= WATER_COUNT && age > 0.2) heaviness -= 2.0 * min(flow_at(position + vec3(0.0, CELL_WIDTH, 0.0)).w, 1.0);
+    vec2 near_wall = smoothstep(HIGH.xz - 0.15, HIGH.xz, abs(position.xz)) * sign(position.xz);
+    vec2 blown = -9.0 * near_wall * smoothstep(TANK_HEIGHT - 0.12, TANK_HEIGHT, position.y);
+    return GRAVITY * heaviness + vec3(blown.x + sway * (1.0 - smoothstep(0.3, 0.5, position.y)), 0.0, blown.y);
 }

@@ -1,4 +1,4 @@
-// Pours and cools the lava, and enters each particle in its cell.
+// Pours, cools and shrinks the lava, and enters each particle in its cell.
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "solver.glsl"
@@ -15,8 +15,9 @@ void pour(uint particle) {
         age = 0.0;
     }
     velocities[particle].w = age;
-    float heat = smoothstep(1.1, 0.15, age / LAVA_SECONDS + 0.2 * fract(0.618 * lava) * min(age, 1.0));
+    float spent = age / LAVA_SECONDS, heat = 1.0 - 0.5 * smoothstep(0.2, 0.9, spent + 0.2 * fract(0.618 * lava) * spent);
     lava_colors[lava] = vec4(heat, heat * heat * heat, heat * heat * heat, 1.0);
+    positions[particle].w = 0.5 * SPACING * (1.0 - 0.9 * smoothstep(0.6, 1.0, spent));
     if (lava == 0u) live_lava_count = lava_count();
 }
 

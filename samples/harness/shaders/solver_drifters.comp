@@ -20,7 +20,7 @@ void move_steam(uint puff) {
     velocity += vec4(0.06, 0.08, -0.1, 0.8 * (float(puff % 2u) - 0.5)) * STEP;
     steam_positions[puff] = vec4(position.xyz + velocity.xyz * STEP, 0.06 + 0.14 * age);
     steam_velocities[puff] = velocity;
-    steam_colors[puff].a = 0.3 * steam_colors[puff].r * smoothstep(0.0, 0.2, age) * smoothstep(1.0, 0.3, age);
+    steam_colors[puff].a = 0.3 * steam_colors[puff].r * smoothstep(0.0, 0.2, age) * (1.0 - smoothstep(0.3, 1.0, age));
     steam_frames[puff] = puff + 8.0 * age;
 }
 

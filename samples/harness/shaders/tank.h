@@ -11,10 +11,10 @@
 #define WATER_LAYERS 11
 #define WATER_COUNT (WATER_COLUMNS * WATER_ROWS * WATER_LAYERS)
 
-/* Lava leaves the spout in a layer of particles at every step, and each is used again when it has sunk. */
+/* Lava leaves the spout in a layer of particles at every step, and each is used again when it has boiled away. */
 #define SPOUT 0.5, 0.86, -0.2
 #define LAVA_PER_LAYER 12
-#define LAVA_LAYERS 120
+#define LAVA_LAYERS 72
 #define LAVA_COUNT (LAVA_PER_LAYER * LAVA_LAYERS)
 #define FLUID_COUNT (WATER_COUNT + LAVA_COUNT)
 
@@ -22,7 +22,7 @@
 #define STEAM_COUNT 32
 #define BUOY_COUNT 14
 #define BUOY_RADIUS 0.036
-#define BALL_RADIUS 0.16
+#define BALL_RADIUS 0.15
 
 #define STEPS_A_SECOND 50
 #define SUBSTEPS 3
@@ -39,7 +39,7 @@
 
 /* The solver's one buffer, which both languages lay out alike. */
 #define SOLVER_STATE                                                                                                   \
-    vec4 positions[FLUID_COUNT];                                                                                       \
+    vec4 positions[FLUID_COUNT]; /* w: its radius, if it is lava */                                                                                       \
     vec4 velocities[FLUID_COUNT]; /* w: its age, if it is lava */                                                      \
     vec4 lava_colors[LAVA_COUNT];                                                                                      \
     vec4 bubble_positions[BUBBLE_COUNT];  /* w: radius */                                                              \

@@ -1,12 +1,11 @@
 //! Builds the harness for Windows, and compares what it draws under Wine with what it draws on Linux.
 
-use std::fs::File;
-use std::io::BufReader;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use xshell::cmd;
 
+use crate::pictures::read_png;
 use crate::samples::{self, WARNINGS};
 use crate::{DEMO, Project, setup};
 
@@ -80,12 +79,4 @@ fn difference(first: &Path, second: &Path) -> Result<u8> {
     let (first, second) = (read_png(first)?, read_png(second)?);
     ensure!(first.len() == second.len(), "the pictures differ in size");
     Ok(first.iter().zip(second).map(|(a, b)| a.abs_diff(b)).max().unwrap_or(0))
-}
-
-fn read_png(path: &Path) -> Result<Vec<u8>> {
-    let file = File::open(path).with_context(|| format!("{} was not written", path.display()))?;
-    let mut reader = png::Decoder::new(BufReader::new(file)).read_info()?;
-    let mut pixels = vec![0; reader.output_buffer_size().context("the picture is too large")?];
-    reader.next_frame(&mut pixels)?;
-    Ok(pixels)
 }

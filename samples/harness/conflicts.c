@@ -43,8 +43,8 @@ static void check_live(const Options *options) {
                         : options->advance            ? "--advance"
                                                       : NULL;
     if (other) fail("--scene live has a solver and a tank of its own, and takes no %s", other);
-    if (options->start + 1 / options->fps > 600)
-        fail("--start and --fps: the live scene simulates at most 600 seconds before a frame");
+    if (options->start + 1 / options->fps > 60)
+        fail("--start and --fps: the live scene simulates at most 60 seconds before a frame");
 }
 
 void conflicts_refuse(const Options *options) {

@@ -65,12 +65,17 @@ static MizzleBufferParticles describe_particles(LiveActor actor) {
     return particles;
 }
 
-/* Clearer than the preset, so that the pebbles show. */
-static void clear_water(MizzleContext context, MizzleLook look, const Options *options) {
-    MizzleFluidLook water = look_describe_fluid(options, MIZZLE_FLUID_PRESET_WATER);
-    water.scattering = 0.22f;
-    store_floats(water.absorption, (Vector){4.2, 0.95, 0.6});
-    require(mizzle_look_update_fluid(context, look, &water));
+/* Plain water is made clearer, so that the pebbles show. Whitecaps are derived from its velocities. */
+static MizzleFluidLook describe_water(const Options *options) {
+    MizzleFluidLook water = look_describe_fluid(options, options->preset);
+    if (options->preset == MIZZLE_FLUID_PRESET_WATER) {
+        water.scattering = 0.2f;
+        store_floats(water.absorption, (Vector){3.6, 0.75, 0.42});
+    }
+    if (!options->has_foam) water.foam = 1;
+    water.foam_speed = 0.95f;
+    store_floats(water.foam_color, (Vector){1.3, 1.5, 1.7});
+    return water;
 }
 
 static MizzleLook create_lava(MizzleContext context, const Options *options) {
@@ -83,8 +88,6 @@ static MizzleLook create_lava(MizzleContext context, const Options *options) {
 static MizzleLook create_steam(MizzleContext context) {
     MizzleSoftLook steam;
     require(mizzle_soft_look_init(&steam, sizeof steam));
-    steam.lit = true;
-    steam.downsample = 2;
     steam.texture = look_create_flipbook(context, false);
     steam.flipbook_columns = steam.flipbook_rows = FLIPBOOK_SIDE;
     MizzleLook look;
@@ -138,10 +141,12 @@ static void scatter_pebbles(MizzleContext context, MizzleLook look, uint32_t see
 Live live_create(const Gpu *gpu, MizzleContext context, MizzleLook water, const Options *options) {
     Live live = {.context = context, .solver = solver_create(gpu, options->seed)};
     live.lent = drawing_describe_buffer(BUFFER_NAME, &live.solver.state);
-    if (options->preset == MIZZLE_FLUID_PRESET_WATER) clear_water(context, water, options);
+    MizzleFluidLook fluid = describe_water(options);
+    require(mizzle_look_update_fluid(context, water, &fluid));
+    /* A look with a diffuse actor derives no foam, so the bubbles have a copy of the water's. */
     const MizzleLook looks[LIVE_ACTOR_COUNT] = {[LIVE_WATER] = water,
                                                 [LIVE_LAVA] = create_lava(context, options),
-                                                [LIVE_BUBBLES] = water,
+                                                [LIVE_BUBBLES] = look_create_fluid(context, fluid),
                                                 [LIVE_STEAM] = create_steam(context),
                                                 [LIVE_BUOYS] = create_solids(context)};
     const Vessel walls = {VESSEL_BOX, {0, CEILING / 2, 0}, {TANK_HALF_LENGTH, CEILING / 2, TANK_HALF_WIDTH}};
@@ -149,9 +154,7 @@ Live live_create(const Gpu *gpu, MizzleContext context, MizzleLook water, const 
         MizzleActorDesc *settings = &live.settings[actor];
         require(mizzle_actor_desc_init(settings, sizeof *settings));
         settings->look = looks[actor];
-        /* With --foam, Mizzle derives the foam in place of the solver's. */
-        settings->diffuse = actor == LIVE_BUBBLES && !options->has_foam;
-        if (actor == LIVE_BUBBLES && options->has_foam) settings->layers = 0;
+        settings->diffuse = actor == LIVE_BUBBLES;
         if (actor == LIVE_WATER && options->has_color) memcpy(settings->color, options->color, sizeof options->color);
         if (actor == LIVE_WATER || actor == LIVE_LAVA)
             settings->container = drawing_describe_container(walls, splat(0));

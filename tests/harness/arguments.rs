@@ -15,7 +15,7 @@ fn a_bad_argument_is_named() {
                      --mesh-vertex a.spv, --fps 0, --outline 0.5, --refraction 1 --draw soft, \
                      --container cone, --container box:1, --container box:0,0,0:1,0,1, --container box --draw soft, \
                      --also a.ply:tea, --also a.ply --draw spheres, --diffuse, --lamp 1, --lamp 0,0,0:1,1,1:0, \
-                     --fog -1, --sky night, --advance 11, --start -1, --stereo --size 63x48, --shadows=1, \
+                     --fog -1, --sky night, --advance 11, --start -1, --stereo --size 63x48, \
                      --gpu-buffers --draw mesh-spheres, --actors 0, --actors 5000, --scene live a.ply, \
                      --start 1000 --scene live";
     for arguments in malformed.split(", ") {

@@ -39,7 +39,8 @@ vec3 lamplight(vec3 point, vec3 normal) {
         Lamp lamp = world.lamps[index];
         vec3 offset = lamp.position - from_eye(point), direction = normalize(offset);
         float squared = dot(offset, offset), reached = min(squared / (lamp.range * lamp.range), 1.0);
-        float cone = (-dot(direction, lamp.direction) - lamp.outer_cosine) / max(lamp.inner_cosine - lamp.outer_cosine, 1e-6);
+        float penumbra = max(lamp.inner_cosine - lamp.outer_cosine, 1e-6);
+        float cone = (-dot(direction, lamp.direction) - lamp.outer_cosine) / penumbra;
         float window = (1.0 - reached * reached) * clamp(cone, 0.0, 1.0);
         sum += lamp.color * min(window * window / squared, 1e4) * max(dot(normal, direction), 0.0);
     }

@@ -21,7 +21,10 @@ layout(binding = 2) uniform usamplerBuffer words;
 vec3 velocity_at(uint particle) { return texelFetch(vectors, int(first_velocity + particle)).xyz; }
 vec4 guess_at(uint index) { return texelFetch(vectors, int(first_guess + index)); }
 uint entry_at(uint slot) { return texelFetch(words, int(first_entry + slot)).x; }
-uint neighbour_of(uint particle, uint slot) { return texelFetch(words, int(first_neighbour + particle * MOST_NEIGHBOURS + slot)).x; }
+
+uint neighbour_of(uint particle, uint slot) {
+    return texelFetch(words, int(first_neighbour + particle * MOST_NEIGHBOURS + slot)).x;
+}
 
 const float STEP = 1.0 / STEPS_A_SECOND, SUBSTEP = STEP / SUBSTEPS;
 
@@ -31,7 +34,8 @@ const vec3 GRAVITY = vec3(0.0, -6.5, 0.0);
 // The kernel's radius.
 const float REACH = 1.8 * SPACING;
 
-const vec3 LOW = vec3(-TANK_HALF_LENGTH, 0.0, -TANK_HALF_WIDTH), HIGH = vec3(TANK_HALF_LENGTH, CEILING, TANK_HALF_WIDTH);
+const vec3 LOW = vec3(-TANK_HALF_LENGTH, 0.0, -TANK_HALF_WIDTH);
+const vec3 HIGH = vec3(TANK_HALF_LENGTH, CEILING, TANK_HALF_WIDTH);
 const float LAVA_SECONDS = LAVA_LAYERS * STEP;
 
 // Four values from 0 to 1. The hash is pcg4d, from Jarzynski and Olano's "Hash Functions for GPU Rendering", 2020.
@@ -107,7 +111,9 @@ vec4 flow_at(vec3 position) {
 // Lava floats. Spray above the glass is blown back over the tank.
 vec3 acceleration(uint particle, vec3 position, float age) {
     float heaviness = 1.0;
-    if (particle >= WATER_COUNT && age > 0.2) heaviness -= 2.0 * min(flow_at(position + vec3(0.0, CELL_WIDTH, 0.0)).w, 1.0);
+    if (particle >= WATER_COUNT && age > 0.2) {
+        heaviness -= 2.0 * min(flow_at(position + vec3(0.0, CELL_WIDTH, 0.0)).w, 1.0);
+    }
     vec2 near_wall = smoothstep(HIGH.xz - 0.15, HIGH.xz, abs(position.xz)) * sign(position.xz);
     vec2 blown = -9.0 * near_wall * smoothstep(TANK_HEIGHT - 0.12, TANK_HEIGHT, position.y);
     return GRAVITY * heaviness + vec3(blown.x + sway * (1.0 - smoothstep(0.3, 0.5, position.y)), 0.0, blown.y);

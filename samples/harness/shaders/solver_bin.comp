@@ -15,7 +15,8 @@ void pour(uint particle) {
         age = 0.0;
     }
     velocities[particle].w = age;
-    float spent = age / LAVA_SECONDS, heat = 1.0 - 0.5 * smoothstep(0.2, 0.9, spent + 0.2 * fract(0.618 * lava) * spent);
+    float spent = age / LAVA_SECONDS;
+    float heat = 1.0 - 0.5 * smoothstep(0.2, 0.9, spent + 0.2 * fract(0.618 * lava) * spent);
     lava_colors[lava] = vec4(heat, heat * heat * heat, heat * heat * heat, 1.0);
     positions[particle].w = 0.5 * SPACING * (1.0 - 0.9 * smoothstep(0.6, 1.0, spent));
     if (lava == 0u) live_lava_count = lava_count();

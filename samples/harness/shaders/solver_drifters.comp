@@ -11,16 +11,17 @@ void move_steam(uint puff) {
     if (lived == 0u) {
         uint layer = (step_number + LAVA_LAYERS - 20u - uint(30.0 * random.x)) % LAVA_LAYERS;
         uint source = WATER_COUNT + layer * LAVA_PER_LAYER;
-        bool quenched = velocities[source].w > 0.3;
         position = vec4(positions[source].xyz, 0.0);
         velocity = vec4(0.3 * random.y - 0.15, 0.3, 0.2 * random.z - 0.1, 6.28 * random.w);
-        steam_colors[puff].rgb = vec3(quenched);
     }
     float age = float(lived) / STEAM_STEPS;
     velocity += vec4(0.06, 0.08, -0.1, 0.8 * (float(puff % 2u) - 0.5)) * STEP;
     steam_positions[puff] = vec4(position.xyz + velocity.xyz * STEP, 0.06 + 0.14 * age);
     steam_velocities[puff] = velocity;
-    steam_colors[puff].a = 0.3 * steam_colors[puff].r * smoothstep(0.0, 0.2, age) * (1.0 - smoothstep(0.3, 1.0, age));
+    float alpha = 0.3 * smoothstep(0.0, 0.2, age) * (1.0 - smoothstep(0.3, 1.0, age));
+    // The first puffs rise before there is lava in the water.
+    if (step_number < lived + LAVA_LAYERS) alpha = 0.0;
+    steam_colors[puff] = vec4(mix(vec3(1.5, 0.8, 0.5), vec3(0.62, 0.64, 0.75), smoothstep(0.05, 0.45, age)), alpha);
     steam_frames[puff] = puff + 8.0 * age;
 }
 

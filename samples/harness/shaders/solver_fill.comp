@@ -11,7 +11,8 @@ void main() {
     vec3 random = chance(index, 0).xyz;
     vec3 place = vec3(index % WATER_COLUMNS, index / (WATER_COLUMNS * WATER_ROWS), index / WATER_COLUMNS % WATER_ROWS);
     vec3 extent = vec3(HIGH.x - LOW.x, 0.96 * SPACING * WATER_LAYERS, HIGH.z - LOW.z);
-    positions[index] = vec4(LOW + extent * (place + 0.4 + 0.2 * random) / vec3(WATER_COLUMNS, WATER_LAYERS, WATER_ROWS), 0.0);
+    vec3 lattice = vec3(WATER_COLUMNS, WATER_LAYERS, WATER_ROWS);
+    positions[index] = vec4(LOW + extent * (place + 0.4 + 0.2 * random) / lattice, 0.0);
     if (index < BUOY_COUNT) {
         buoy_positions[index] = vec4(LOW + extent * vec3((index + 0.5) / BUOY_COUNT, 1.0, 0.1 + 0.8 * random.z), 0.0);
         buoy_colors[index] = vec4(BUOY_COLORS[index % 3], 1.0);

@@ -5,7 +5,7 @@
 
 // Neighbours are drawn to this distance, in REACH.
 const float REST = 0.56;
-const float WATER_TENSION = 0.03, LAVA_TENSION = 0.03;
+const float TENSION = 0.03;
 
 void main() {
     uint particle = gl_GlobalInvocationID.x;
@@ -14,11 +14,10 @@ void main() {
     float pressure = guess_at(FLUID_COUNT + particle).w;
     vec3 push = solids(position).xyz * pressure;
     for (uint slot = 0u, count = neighbour_counts[particle]; slot < count; slot++) {
-        uint other = neighbour_of(particle, slot);
-        vec4 theirs = guess_at(FLUID_COUNT + other);
+        vec4 theirs = guess_at(FLUID_COUNT + neighbour_of(particle, slot));
         vec3 offset = (position - theirs.xyz) / REACH;
-        float apart = length(offset) + 1e-6, tension = min(particle, other) < WATER_COUNT ? WATER_TENSION : LAVA_TENSION;
-        float force = (pressure + theirs.w) * slope(apart) + tension * (REST - apart) * max(1.0 - apart, 0.0);
+        float apart = length(offset) + 1e-6;
+        float force = (pressure + theirs.w) * slope(apart) + TENSION * (REST - apart) * max(1.0 - apart, 0.0);
         push += offset * (force / apart);
     }
     position = outside_solids(position + push * REACH, SPACING * (0.2 + 0.1 * fract(0.618 * particle)));

@@ -37,7 +37,8 @@ void main() {
         drag += relative * (min(particle, other) < WATER_COUNT ? WATER_VISCOSITY : LAVA_VISCOSITY);
         churn += length(relative);
     }
-    vec3 evened = velocity.xyz + drag / max(float(count), 12.0) + acceleration(particle, position, velocity.w) * SUBSTEP;
+    vec3 evened = velocity.xyz + drag / max(float(count), 12.0);
+    evened += acceleration(particle, position, velocity.w) * SUBSTEP;
     guesses[particle] = vec4(position + evened * SUBSTEP, 0.0);
     churns[particle] = churn / max(float(count), 12.0);
 }

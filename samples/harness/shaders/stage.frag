@@ -50,7 +50,8 @@ vec3 shade_floor(Ray ray, float travelled) {
     vec3 sun = sunlight(point, UP), albedo = floor_albedo(point.xz, footprint);
     if (LIVE) {
         albedo = mix(albedo * SLATE, SAND, in_tank(point, footprint));
-        sun = mix(sun, world.sun_color * caustics(point, footprint), under_water(point) * (1.0 - sun.r / world.sun_color.r));
+        float shaded = 1.0 - sun.r / world.sun_color.r;
+        sun = mix(sun, world.sun_color * caustics(point, footprint), under_water(point) * shaded);
     }
     return albedo * (sun * world.sun_direction.y * visible.x + world.sky_light * visible.y + lamplight(point, UP));
 }
@@ -81,7 +82,8 @@ vec3 shade_prop(Ray ray, Hit hit) {
     float fresnel = 0.04 + 0.5 * pow(clamp(1.0 + dot(normal, ray.direction), 0.0, 1.0), 5.0);
     vec3 gloss = textureLod(sky, mirrored, 3.0).rgb * visible.y * contact;
     gloss += 30.0 * sun * pow(max(dot(mirrored, world.sun_direction), 0.0), 120.0);
-    return fogged(mix(hit.prop.albedo * (sun + ambient + lamplight(point, normal)), gloss, fresnel), ray, hit.travelled);
+    vec3 matte = hit.prop.albedo * (sun + ambient + lamplight(point, normal));
+    return fogged(mix(matte, gloss, fresnel), ray, hit.travelled);
 }
 
 void main() {

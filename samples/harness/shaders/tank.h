@@ -39,7 +39,7 @@
 
 /* The solver's one buffer, which both languages lay out alike. */
 #define SOLVER_STATE                                                                                                   \
-    vec4 positions[FLUID_COUNT]; /* w: its radius, if it is lava */                                                                                       \
+    vec4 positions[FLUID_COUNT];  /* w: its radius, if it is lava */                                                   \
     vec4 velocities[FLUID_COUNT]; /* w: its age, if it is lava */                                                      \
     vec4 lava_colors[LAVA_COUNT];                                                                                      \
     vec4 bubble_positions[BUBBLE_COUNT];  /* w: radius */                                                              \

@@ -6,7 +6,7 @@ namespace Mizzle
     {
         /// <summary>Replaces the particles from the next commit on. Bad ones are skipped and counted.</summary>
         public void Push(in Particles particles) =>
-            particles.Send(this, static (Actor actor, in RawParticles raw) => actor.Push(raw));
+            particles.Send(new Particles.Target { Context = Context.Id, Actor = Id });
 
         /// <summary>The size of the quad mesh as of the last commit.</summary>
         public MeshCounts CountMesh() => Context.MeshCount(Id);

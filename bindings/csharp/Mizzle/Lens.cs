@@ -3,7 +3,6 @@ namespace Mizzle
     public sealed partial class Lens
     {
         /// <summary>Replaces the host's own drops from the next commit on.</summary>
-        public void Push(in Particles drops) =>
-            drops.Send(this, static (Lens lens, in RawParticles raw) => lens.Push(raw));
+        public void Push(in Particles drops) => drops.Send(new Particles.Target { Context = Context.Id, Lens = Id });
     }
 }

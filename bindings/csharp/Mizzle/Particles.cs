@@ -50,8 +50,6 @@ namespace Mizzle
         private ReadOnlySpan<int> active;
         private bool hasActive;
 
-        internal delegate void Receiver<in T>(T target, in RawParticles particles);
-
         /// <summary>
         /// The indices of the particles to draw. Unless it is set, all are drawn; an empty list draws none.
         /// </summary>
@@ -65,39 +63,77 @@ namespace Mizzle
             }
         }
 
-        internal readonly void Send<T>(T target, Receiver<T> receiver)
+        /// <summary>Mono pays for each pin, so only the groups of arrays that are given are pinned.</summary>
+        internal readonly void Send(in Target target)
         {
             if (Count < 0)
                 throw new ArgumentException($"Particles.Count is {Count}.");
             RawParticles raw = Defaults;
             raw.Count = (uint)Count;
             raw.Radius = Radius;
-            fixed (byte* positions = Positions, radii = Radii, colors = Colors, srgb = ColorsSrgb)
-            fixed (byte* axis0 = Axis0, axis1 = Axis1, axis2 = Axis2)
-            fixed (byte* orientations = Orientations, lengths = PrincipalRadii)
-            fixed (byte* velocities = Velocities, rotations = Rotations, frames = Frames)
+            fixed (byte* positions = Positions)
+            {
+                Positions.Describe(ref raw.Positions, positions, Count, 12, nameof(Positions));
+                if (hasActive || Radii.IsGiven || Colors.IsGiven || ColorsSrgb.IsGiven || Velocities.IsGiven)
+                    AddCommon(&raw, target);
+                else
+                    Finish(&raw, target);
+            }
+        }
+
+        private readonly void AddCommon(RawParticles* raw, in Target target)
+        {
+            fixed (byte* radii = Radii, colors = Colors, srgb = ColorsSrgb, velocities = Velocities)
             fixed (int* indices = &MemoryMarshal.GetReference(active))
             {
-                var axes = (RawArray*)&raw.Axes;
-                Positions.Describe(ref raw.Positions, positions, Count, 12, nameof(Positions));
-                Radii.Describe(ref raw.Radii, radii, Count, 4, nameof(Radii));
-                Colors.Describe(ref raw.Colors, colors, Count, 16, nameof(Colors));
-                ColorsSrgb.Describe(ref raw.ColorsSrgb, srgb, Count, 4, nameof(ColorsSrgb));
-                Velocities.Describe(ref raw.Velocities, velocities, Count, 12, nameof(Velocities));
+                Radii.Describe(ref raw->Radii, radii, Count, 4, nameof(Radii));
+                Colors.Describe(ref raw->Colors, colors, Count, 16, nameof(Colors));
+                ColorsSrgb.Describe(ref raw->ColorsSrgb, srgb, Count, 4, nameof(ColorsSrgb));
+                Velocities.Describe(ref raw->Velocities, velocities, Count, 12, nameof(Velocities));
+                if (hasActive)
+                {
+                    raw->Active = (uint*)indices;
+                    raw->ActiveCount = (uint)active.Length;
+                }
+                Finish(raw, target);
+            }
+        }
+
+        private readonly void Finish(RawParticles* raw, in Target target)
+        {
+            bool hasAxes = Axis0.IsGiven || Axis1.IsGiven || Axis2.IsGiven;
+            if (hasAxes || Orientations.IsGiven || PrincipalRadii.IsGiven || Rotations.IsGiven || Frames.IsGiven)
+                AddShapes(raw, target);
+            else
+                target.Push(raw);
+        }
+
+        private readonly void AddShapes(RawParticles* raw, in Target target)
+        {
+            fixed (byte* axis0 = Axis0, axis1 = Axis1, axis2 = Axis2, orientations = Orientations)
+            fixed (byte* lengths = PrincipalRadii, rotations = Rotations, frames = Frames)
+            {
+                var axes = (RawArray*)&raw->Axes;
                 Axis0.Describe(ref axes[0], axis0, Count, 16, nameof(Axis0));
                 Axis1.Describe(ref axes[1], axis1, Count, 16, nameof(Axis1));
                 Axis2.Describe(ref axes[2], axis2, Count, 16, nameof(Axis2));
-                Orientations.Describe(ref raw.Orientations, orientations, Count, 16, nameof(Orientations));
-                PrincipalRadii.Describe(ref raw.PrincipalRadii, lengths, Count, 12, nameof(PrincipalRadii));
-                Rotations.Describe(ref raw.Rotations, rotations, Count, 4, nameof(Rotations));
-                Frames.Describe(ref raw.Frames, frames, Count, 4, nameof(Frames));
-                if (hasActive)
-                {
-                    raw.Active = (uint*)indices;
-                    raw.ActiveCount = (uint)active.Length;
-                }
-                receiver(target, raw);
+                Orientations.Describe(ref raw->Orientations, orientations, Count, 16, nameof(Orientations));
+                PrincipalRadii.Describe(ref raw->PrincipalRadii, lengths, Count, 12, nameof(PrincipalRadii));
+                Rotations.Describe(ref raw->Rotations, rotations, Count, 4, nameof(Rotations));
+                Frames.Describe(ref raw->Frames, frames, Count, 4, nameof(Frames));
+                target.Push(raw);
             }
+        }
+
+        /// <summary>An actor or else a lens.</summary>
+        internal struct Target
+        {
+            public ContextId Context;
+            public ActorId Actor;
+            public LensId Lens;
+
+            public readonly void Push(RawParticles* raw) => MizzleException.Check(
+                Actor.Id != 0 ? Native.ActorPush(Context, Actor, raw) : Native.LensPush(Context, Lens, raw));
         }
     }
 }

@@ -212,8 +212,9 @@ impl Renderer {
         }
     }
 
-    pub(crate) fn forget_pipelines(&mut self) {
-        self.executor.forget_pipelines();
+    /// Takes over the views of a renderer that has just discarded.
+    pub(crate) fn take_views(&mut self, other: &mut Self) {
+        self.views = std::mem::take(&mut other.views);
     }
 
     /// A view's statistics.

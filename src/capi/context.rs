@@ -178,7 +178,10 @@ pub unsafe extern "C" fn mizzle_context_create(desc: *const ContextDesc, context
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_context_destroy(context: Context) -> Status {
     with_context(context, |state| {
-        CONTEXTS.write().remove(&context.id);
+        // An emptied map would keep a node, which leaks when the library is unloaded.
+        let mut contexts = CONTEXTS.write();
+        *contexts = std::mem::take(&mut *contexts).into_iter().filter(|(id, _)| *id != context.id).collect();
+        drop(contexts);
         match &state.device {
             Device::Host(renderer, _) => drop(renderer.lock().take()),
             Device::Unity(views) => views.lock().close(),

@@ -131,11 +131,6 @@ impl Executor {
         self.staging = Staging::default();
     }
 
-    /// Drops the pipelines too, one of which may have failed to build.
-    pub fn forget_pipelines(&mut self) {
-        self.pipelines = Pipelines::new(&self.device, self.pipelines.cache.take());
-    }
-
     /// Builds a general pipeline for every compute shader, and the pipelines that general ones have stood in for.
     pub fn prepare_all(&mut self) {
         for shader in shaders::ALL.iter().filter(|shader| !shader.draws && !shader.name.ends_with("_custom")) {

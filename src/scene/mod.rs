@@ -14,8 +14,9 @@ mod srgb;
 mod texture;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, LazyLock};
+use std::time::UNIX_EPOCH;
 
 use bytemuck::{Pod, Zeroable};
 use glam::DAffine3;
@@ -44,9 +45,11 @@ pub const MAX_ACTORS: u32 = 4096;
 /// Copies kept for reuse: one push can be drawn, one committed and one filled at the same time.
 const SPARE_COPIES: usize = 2;
 
-/// No id is given out twice in a process, so a stale or foreign handle is always found out.
+/// No id is given out twice in a process, so a stale or foreign handle is always found out. They start from the clock,
+/// so that this holds when the library is loaded again.
 pub(crate) fn unique_id() -> u64 {
-    static NEXT: AtomicU64 = AtomicU64::new(1);
+    static NEXT: LazyLock<AtomicU64> =
+        LazyLock::new(|| AtomicU64::new(UNIX_EPOCH.elapsed().map_or(0, |time| time.as_nanos() as u64) + 1));
     NEXT.fetch_add(1, Ordering::Relaxed)
 }
 

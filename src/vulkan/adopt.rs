@@ -7,7 +7,7 @@ use ash::vk;
 use wgpu_hal::vulkan as hal;
 
 use super::link::Link;
-use super::{Adopted, Fault, HostDevice, table};
+use super::{Adopted, Fault, table};
 use crate::Renderer;
 use crate::error::{Error, Result};
 
@@ -20,9 +20,24 @@ fn unsupported(cause: impl Display) -> Error {
     Error::Unsupported(format!("vulkan.device cannot be used: {cause}"))
 }
 
+thread_local! {
+    /// When wgpu reports an error, std leaves a function of this library for the thread's end, without the C library
+    /// keeping it loaded until then. For a thread-local value with a destructor, it does.
+    static STAY_LOADED: String = const { String::new() };
+}
+
 /// # Safety
-/// The link was made from `host`, and is current whenever the result is used or dropped.
-pub(super) unsafe fn adopt(host: &HostDevice, link: &Link) -> Result<Adopted> {
+/// The link is current, also whenever the result is used or dropped.
+pub(super) unsafe fn adopt(link: &Link) -> Result<Adopted> {
+    // SAFETY: passed on from the caller.
+    let adopted = unsafe { open(link) };
+    let cause = link.failures.take();
+    adopted.map_err(|error| cause.unwrap_or(error))
+}
+
+/// # Safety
+/// As for [`adopt`].
+unsafe fn open(link: &Link) -> Result<Adopted> {
     let mut extensions = vec![ash::khr::get_physical_device_properties2::NAME];
     let mut flags = wgpu::InstanceFlags::ALLOW_UNDERLYING_NONCOMPLIANT_ADAPTER;
     if link.debug_utils.is_some() {
@@ -33,8 +48,8 @@ pub(super) unsafe fn adopt(host: &HostDevice, link: &Link) -> Result<Adopted> {
     let functions = ash::StaticFn { get_instance_proc_addr: table::get_instance_proc_addr };
     // SAFETY: the handles are the host's live ones, the table describes them truly, and wgpu does not own them.
     let (instance, exposed, raw_device) = unsafe {
-        let raw = ash::Instance::load(&functions, host.instance);
-        let raw_device = ash::Device::load(raw.fp_v1_0(), host.device);
+        let raw = ash::Instance::load(&functions, link.instance.handle());
+        let raw_device = ash::Device::load(raw.fp_v1_0(), link.device.handle());
         let entry = ash::Entry::from_static_fn(functions);
         let swapchains = wgpu::VulkanSwapchainKind::Native;
         let instance = hal::Instance::from_raw(
@@ -53,10 +68,14 @@ pub(super) unsafe fn adopt(host: &HostDevice, link: &Link) -> Result<Adopted> {
         )
         .map_err(unsupported)?;
         let exposed = instance
-            .expose_adapter(host.physical_device)
+            .expose_adapter(link.physical_device)
             .ok_or_else(|| unsupported("wgpu does not support its GPU"))?;
-        (wgpu::Instance::from_hal::<hal::Api>(instance), exposed, raw_device)
+        (instance, exposed, raw_device)
     };
+    // By default wgpu would check each indirect call with a dispatch of its own, though our shaders bound them.
+    let mut instance = wgpu::wgc::instance::Instance::from_hal_instance::<hal::Api>("mizzle".into(), instance);
+    Arc::get_mut(&mut instance).expect("it is not yet shared").flags = flags;
+    let instance = wgpu::Instance::from_core(instance);
     // SAFETY: the adapter is of this instance.
     let adapter = unsafe { instance.create_adapter_from_hal(exposed) };
     let desc = wgpu::DeviceDescriptor {
@@ -72,7 +91,7 @@ pub(super) unsafe fn adopt(host: &HostDevice, link: &Link) -> Result<Adopted> {
             desc.required_features,
             &desc.required_limits,
             &desc.memory_hints,
-            host.queue_family_index,
+            link.queue_family_index,
             0,
         );
         adapter.create_device_from_hal(open.map_err(unsupported)?, &desc).map_err(unsupported)?
@@ -81,6 +100,7 @@ pub(super) unsafe fn adopt(host: &HostDevice, link: &Link) -> Result<Adopted> {
     let fault = Fault::default();
     let (errors, losses) = (fault.clone(), fault.clone());
     device.on_uncaptured_error(Arc::new(move |error| {
+        _ = STAY_LOADED.try_with(|_| ());
         errors.lock().get_or_insert_with(|| match error {
             wgpu::Error::OutOfMemory { .. } => {
                 Error::OutOfMemory("the device is out of memory; free some, or draw less".into())
@@ -89,7 +109,9 @@ pub(super) unsafe fn adopt(host: &HostDevice, link: &Link) -> Result<Adopted> {
         });
     }));
     device.set_device_lost_callback(move |_, cause| {
-        *losses.lock() = Some(Error::DeviceLost(format!("the device was lost ({cause}); destroy the context")));
+        *losses.lock() = Some(Error::Internal(format!("a fault in Mizzle, please report it: {cause}")));
     });
-    Ok(Adopted { renderer: Renderer::new(&device)?, device, queue, fault })
+    let renderer = Renderer::new(&device)?;
+    let error = fault.lock().take();
+    error.map_or(Ok(Adopted { renderer, device, queue, fault, broken: false }), Err)
 }

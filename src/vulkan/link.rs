@@ -7,6 +7,7 @@ use std::ptr;
 use ash::vk::{self, Handle};
 
 use super::HostDevice;
+use super::failure::Failures;
 use super::queue::Queue;
 use crate::error::{Error, Result, ensure};
 
@@ -19,7 +20,9 @@ pub(super) struct Link {
     pub physical_device: vk::PhysicalDevice,
     pub features: vk::PhysicalDeviceFeatures,
     pub pipeline_cache: vk::PipelineCache,
+    pub queue_family_index: u32,
     pub queue: Queue,
+    pub failures: Failures,
     finished: Cell<u64>,
 }
 
@@ -89,7 +92,9 @@ impl Link {
             physical_device,
             features,
             pipeline_cache: host.pipeline_cache,
+            queue_family_index: host.queue_family_index,
             queue,
+            failures: Failures::default(),
             finished,
         })
     }

@@ -7,6 +7,7 @@
 mod adopt;
 mod buffers;
 mod commands;
+mod failure;
 mod host;
 mod import;
 mod link;
@@ -14,7 +15,6 @@ mod queue;
 mod table;
 mod tape;
 
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 
 use ash::vk;
@@ -23,6 +23,7 @@ use parking_lot::Mutex;
 pub use self::host::{HostBuffer, HostDevice, HostImage};
 use self::import::Imports;
 use self::link::Link;
+use crate::capi::catch;
 use crate::error::{Error, Result, ensure};
 use crate::{Frame, Image, Limits, Renderer, Snapshot, View};
 
@@ -42,10 +43,14 @@ struct Adopted {
     device: wgpu::Device,
     queue: wgpu::Queue,
     fault: Fault,
+    /// Whether wgpu's device is of no more use, though the host's may be.
+    broken: bool,
 }
 
 pub(crate) struct VulkanRenderer {
     adopted: Option<Adopted>,
+    /// Broken ones, each until the frame that last used it has finished.
+    retired: Vec<(u64, Adopted)>,
     link: Link,
     /// The last frame that was recorded, and the snapshot that all of it draws.
     frame: u64,
@@ -58,9 +63,9 @@ impl VulkanRenderer {
     pub unsafe fn new(host: &HostDevice) -> Result<Self> {
         // SAFETY: passed on from the caller.
         let link = unsafe { Link::new(host) }?;
-        // SAFETY: the link is to the same device, and is current.
-        let adopted = link.enter(|| unsafe { adopt::adopt(host, &link) })?;
-        Ok(Self { adopted: Some(adopted), link, frame: 0, snapshot: Snapshot::default() })
+        // SAFETY: the link is current.
+        let adopted = link.enter(|| unsafe { adopt::adopt(&link) })?;
+        Ok(Self { adopted: Some(adopted), retired: Vec::new(), link, frame: 0, snapshot: Snapshot::default() })
     }
 
     pub fn limits(&self) -> Limits {
@@ -69,20 +74,45 @@ impl VulkanRenderer {
 
     /// Calls the renderer for anything but recording.
     pub fn with<T>(&mut self, body: impl FnOnce(&mut Renderer) -> Result<T>) -> Result<T> {
-        self.enter(|adopted, _| body(&mut adopted.renderer))
+        let adopted = self.adopted.as_mut().expect("taken only on drop");
+        self.link.enter(|| body(&mut adopted.renderer))
     }
 
-    fn enter<T>(&mut self, body: impl FnOnce(&mut Adopted, &Link) -> T) -> T {
-        let adopted = self.adopted.as_mut().expect("taken only on drop");
-        self.link.enter(|| body(adopted, &self.link))
+    /// Runs work that makes Vulkan objects. After a failure, the next call starts afresh.
+    fn attempt(&mut self, body: impl FnOnce(&mut Adopted, &Link) -> Result<()>) -> Result<()> {
+        let Self { adopted, retired, link, frame, .. } = self;
+        let adopted = adopted.as_mut().expect("taken only on drop");
+        link.failures.loss().map_or(Ok(()), Err)?;
+        link.enter(|| {
+            retired.retain(|(last, _)| *last > link.finished());
+            if adopted.broken {
+                // SAFETY: the link is current.
+                let mut fresh = unsafe { adopt::adopt(link) }?;
+                fresh.renderer.take_views(&mut adopted.renderer);
+                retired.push((*frame, std::mem::replace(adopted, fresh)));
+            }
+            let outcome = catch(|| body(adopted, link));
+            let (cause, fault) = (link.failures.take(), adopted.fault.lock().take());
+            adopted.broken = link.failures.take_hidden()
+                || matches!(outcome, Err(Error::Internal(_)))
+                || !matches!(fault, None | Some(Error::OutOfMemory(_)));
+            if fault.is_none() && !adopted.broken {
+                return outcome;
+            }
+            // wgpu's idea of its resources is no longer true, and any of them may have failed to be made.
+            link.queue.abandon();
+            adopted.renderer.discard();
+            cause.or(fault).map_or(outcome, Err)
+        })
     }
 
     /// # Safety
     /// The GPU has finished every frame up to this one.
     pub unsafe fn finish(&mut self, finished: u64) -> Result<()> {
-        self.enter(|adopted, link| {
-            link.finish(finished);
-            adopted.poll()
+        self.link.finish(finished);
+        self.attempt(|adopted, _| {
+            adopted.poll();
+            Ok(())
         })
     }
 
@@ -117,26 +147,21 @@ impl VulkanRenderer {
     ) -> Result<()> {
         self.check(commands, timeline)?;
         let finished = self.link.finished();
-        self.enter(|adopted, link| {
+        self.attempt(|adopted, link| {
             // SAFETY: the caller vouches for the images.
             let imports = unsafe { Imports::new(&adopted.device, link, &frame.images) }?;
             // SAFETY: the caller vouches for the buffers.
             let buffers = unsafe { buffers::import_all(&adopted.device, &frame.buffers) }?;
             let frame = frame.with(imports.images()?, buffers.iter().map(|(name, buffer)| (*name, buffer)).collect());
             link.finish(timeline.finished);
-            adopted.poll()?;
-            let outcome = catch_unwind(AssertUnwindSafe(|| adopted.submit(view, &snapshot, &frame, &imports)));
-            if !matches!(outcome, Ok(Ok(_))) && (outcome.is_err() || adopted.fault.lock().is_some()) {
-                // wgpu's idea of its resources is no longer true, and any of them may have failed to be made.
-                link.queue.abandon();
-                adopted.renderer.discard();
-                // Memory may stay short for many frames, and compiling everything again in each would stall the game.
-                if !matches!(outcome, Ok(Err(Error::OutOfMemory(_)))) {
-                    adopted.renderer.forget_pipelines();
-                }
-                adopted.take_fault()?;
+            adopted.poll();
+            let drew = adopted.submit(view, &snapshot, &frame, &imports)?;
+            if adopted.fault.lock().is_some() || link.failures.has_hidden() {
+                // `attempt` tells why.
+                return Ok(());
             }
-            let drew = outcome.unwrap_or_else(|panic| resume_unwind(panic))?;
+            // wgpu reports no error that it takes for a lost device, even if it does not then lose it.
+            ensure!(!drew || !link.queue.is_empty(), Internal, "a fault in Mizzle, please report it: wgpu gave up");
             // SAFETY: the caller vouches for the command buffer, and the tapes hold what wgpu has just submitted.
             unsafe {
                 if drew {
@@ -159,7 +184,7 @@ impl VulkanRenderer {
     /// # Safety
     /// The images and buffers are null or as their descriptions say.
     pub unsafe fn warm_up(&mut self, view: View, snapshot: &Snapshot, frame: &Frame<HostImage>) -> Result<()> {
-        self.enter(|adopted, link| {
+        self.attempt(|adopted, link| {
             // SAFETY: the caller vouches for both.
             let (imports, buffers) = unsafe {
                 (
@@ -168,8 +193,7 @@ impl VulkanRenderer {
                 )
             };
             let frame = frame.with(imports.images()?, buffers.iter().map(|(name, buffer)| (*name, buffer)).collect());
-            adopted.renderer.warm_up(view, snapshot, &frame)?;
-            adopted.take_fault().inspect_err(|_| adopted.renderer.forget_pipelines())
+            adopted.renderer.warm_up(view, snapshot, &frame)
         })
     }
 
@@ -205,21 +229,12 @@ impl Adopted {
             imports.settle(&mut encoder);
             self.queue.submit([encoder.finish()]);
         }
-        self.fault.lock().clone().map_or(Ok(drew), Err)
+        Ok(drew)
     }
 
     /// Frees what finished frames held.
-    fn poll(&self) -> Result<()> {
+    fn poll(&self) {
         _ = self.device.poll(wgpu::PollType::Poll);
-        self.take_fault()
-    }
-
-    /// A lost device stays lost; any other fault is reported once.
-    fn take_fault(&self) -> Result<()> {
-        let mut fault = self.fault.lock();
-        let error = fault.clone();
-        fault.take_if(|error| !matches!(error, Error::DeviceLost(_)));
-        error.map_or(Ok(()), Err)
     }
 }
 
@@ -228,6 +243,6 @@ impl Drop for VulkanRenderer {
         // By the contract, the host's frames have all finished.
         self.link.queue.abandon();
         self.link.finish(u64::MAX);
-        self.link.enter(|| drop(self.adopted.take()));
+        self.link.enter(|| drop((self.adopted.take(), std::mem::take(&mut self.retired))));
     }
 }

@@ -1,5 +1,5 @@
-//! The virtual queue, command pools and fences. A submit only notes its tapes and fence; a fence signals once the host
-//! has finished the frame that its tapes were replayed into.
+//! The virtual queue, command pools, semaphores and fences. A submit only notes its tapes and fence; a fence signals
+//! once the host has finished the frame that its tapes were replayed into.
 
 use std::cell::RefCell;
 use std::ffi::c_void;
@@ -39,6 +39,10 @@ impl Queue {
         }
         self.frame.set(frame);
         self.abandon();
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.tapes.borrow().is_empty()
     }
 
     /// Drops what was submitted. wgpu takes a fence to cover all before it, so these signal with the last replay's.
@@ -112,6 +116,20 @@ unsafe extern "system" fn begin(tape: vk::CommandBuffer, _: *const c_void) -> vk
 unsafe extern "system" fn end(_: vk::CommandBuffer) -> vk::Result {
     vk::Result::SUCCESS
 }
+
+/// Tapes are replayed in order, so the semaphores between submits need not exist.
+unsafe extern "system" fn create_semaphore(
+    _: vk::Device,
+    _: *const c_void,
+    _: *const c_void,
+    semaphore: *mut vk::Semaphore,
+) -> vk::Result {
+    // SAFETY: the output is writable.
+    unsafe { semaphore.write(vk::Semaphore::from_raw(1)) };
+    vk::Result::SUCCESS
+}
+
+unsafe extern "system" fn destroy_semaphore(_: vk::Device, _: vk::Semaphore, _: *const c_void) {}
 
 unsafe extern "system" fn create_fence(
     _: vk::Device,
@@ -194,6 +212,8 @@ pub(super) fn find(name: &[u8]) -> vk::PFN_vkVoidFunction {
         b"vkAllocateCommandBuffers" => erase!(allocate),
         b"vkBeginCommandBuffer" => erase!(begin),
         b"vkEndCommandBuffer" => erase!(end),
+        b"vkCreateSemaphore" => erase!(create_semaphore),
+        b"vkDestroySemaphore" => erase!(destroy_semaphore),
         b"vkCreateFence" => erase!(create_fence),
         b"vkDestroyFence" => erase!(destroy_fence),
         b"vkResetFences" => erase!(reset_fences),

@@ -9,7 +9,7 @@ use std::ptr;
 use ash::vk;
 
 use super::link::Link;
-use super::{commands, queue};
+use super::{commands, failure, queue};
 
 /// A function's address, as `vkGet*ProcAddr` returns it.
 macro_rules! erase {
@@ -50,8 +50,10 @@ unsafe extern "system" fn get_device_proc_addr(device: vk::Device, name: *const 
         b"vkUpdateDescriptorSets" => erase!(update_sets),
         b"vkSetDebugUtilsObjectNameEXT" => erase!(name_object),
         command if command.starts_with(b"vkCmd") => commands::find(command),
-        // SAFETY: the link is current, and the device is the host's.
-        other => queue::find(other).or_else(|| unsafe { Link::current().instance.get_device_proc_addr(device, name) }),
+        other => queue::find(other).or_else(|| failure::find(other)).or_else(|| {
+            // SAFETY: the link is current, and the device is the host's.
+            unsafe { Link::current().instance.get_device_proc_addr(device, name) }
+        }),
     }
 }
 
@@ -128,13 +130,15 @@ unsafe extern "system" fn create_set_layout(
     // SAFETY: the link is current, and the arguments are wgpu's but for the chain.
     unsafe {
         let info = vk::DescriptorSetLayoutCreateInfo { p_next: ptr::null(), ..*info };
-        (Link::current().device.fp_v1_0().create_descriptor_set_layout)(device, &info, allocator, layout)
+        let link = Link::current();
+        let result = (link.device.fp_v1_0().create_descriptor_set_layout)(device, &info, allocator, layout);
+        link.failures.note("vkCreateDescriptorSetLayout", result)
     }
 }
 
 /// Has pipelines built through the host's cache.
 macro_rules! cached {
-    ($create:ident, $info:ty) => {
+    ($name:literal, $create:ident, $info:ty) => {
         unsafe extern "system" fn $create(
             device: vk::Device,
             _: vk::PipelineCache,
@@ -143,16 +147,18 @@ macro_rules! cached {
             allocator: *const vk::AllocationCallbacks,
             made: *mut vk::Pipeline,
         ) -> vk::Result {
-            // SAFETY: the link is current, the cache is null or the host's, and the rest is wgpu's.
+            // SAFETY: the link is current, the cache is null or the host's, and the rest is wgpu's, for one pipeline.
             unsafe {
                 let link = Link::current();
-                (link.device.fp_v1_0().$create)(device, link.pipeline_cache, count, infos, allocator, made)
+                let create = link.device.fp_v1_0().$create;
+                let create = || create(device, link.pipeline_cache, count, infos, allocator, made);
+                failure::hiding(&link.failures, made.cast(), || link.failures.note($name, create()))
             }
         }
     };
 }
-cached!(create_compute_pipelines, vk::ComputePipelineCreateInfo);
-cached!(create_graphics_pipelines, vk::GraphicsPipelineCreateInfo);
+cached!("vkCreateComputePipelines", create_compute_pipelines, vk::ComputePipelineCreateInfo);
+cached!("vkCreateGraphicsPipelines", create_graphics_pipelines, vk::GraphicsPipelineCreateInfo);
 
 /// wgpu samples depth in a layout that only an image with attachment usage may have, and a host's copy of its depth
 /// has none. Mizzle never attaches depth read-only, so the general layout for sampling serves everywhere.
@@ -173,6 +179,9 @@ unsafe extern "system" fn update_sets(
     // SAFETY: the link is current, and the arrays are as long as their counts. Mizzle has no arrays of images, so a
     // sampled image's write points to one.
     unsafe {
+        if Link::current().failures.has_hidden() {
+            return;
+        }
         let update = Link::current().device.fp_v1_0().update_descriptor_sets;
         for write in queue::slice(writes, count) {
             if write.descriptor_type == vk::DescriptorType::SAMPLED_IMAGE {
@@ -197,7 +206,7 @@ unsafe extern "system" fn name_object(device: vk::Device, info: *const vk::Debug
     // SAFETY: the link is current, and the struct is valid.
     unsafe {
         let is_real = matches!((*info).object_type, Type::BUFFER | Type::IMAGE | Type::PIPELINE | Type::SHADER_MODULE);
-        let names = Link::current().debug_utils.as_ref().filter(|_| is_real);
+        let names = Link::current().debug_utils.as_ref().filter(|_| is_real && (*info).object_handle != 0);
         names.map_or(vk::Result::SUCCESS, |names| (names.fp().set_debug_utils_object_name_ext)(device, info))
     }
 }

@@ -11,6 +11,7 @@ import package::common::lamps::{lamp_beam, lamp_count};
 import package::common::lighting::{light, to_world};
 import package::common::particles::{IS_DIFFUSE, Particle, actors, centres, listed_particle, load_particle};
 import package::common::particles::{particle_color, velocity_of, view_velocity};
+import package::common::queue::{BLOCK_BITS, Counts, counters};
 import package::common::scene::scene_q;
 import package::common::shadows::sunlit;
 import package::common::tiles::TILE_LEVEL;
@@ -33,6 +34,7 @@ const WHITE_OUT: u32 = 6144u;
 @group(0) @binding(17) var<storage, read_write> touched: array<u32>;
 @group(0) @binding(19) var<storage> flow: array<vec4i>;
 @group(0) @binding(20) var<storage, read_write> specks: array<array<atomic<u32>, 2>>;
+@group(0) @binding(21) var<storage, read_write> counts: Counts;
 
 // How far under the fluid's surface a point is, along z.
 fn depth_under(pixel: vec2f, z: f32) -> f32 {
@@ -55,6 +57,12 @@ fn add_to_pixel(pixel: u32, amounts: vec4f) {
     }
 }
 
+fn streak_of(centre: vec3f, pixel: vec2f, velocity: vec3f) -> vec2f {
+    let ahead = centre + velocity * EXPOSURE;
+    let streak = project(vec3f(ahead.xy, max(ahead.z, job.near.y))) - pixel;
+    return streak * min(LARGEST_SPECK / max(length(streak), 1e-6), 1.0);
+}
+
 // `color` has the optical depth at the speck's centre in its alpha. It has faded to nothing `deepest` under water.
 fn draw_speck(centre: vec3f, radius: f32, velocity: vec3f, color: vec4f, look: FluidBlock, deepest: f32) {
     let pixel = project(centre);
@@ -70,9 +78,7 @@ fn draw_speck(centre: vec3f, radius: f32, velocity: vec3f, color: vec4f, look: F
 
     let size = radius * pixels_per_unit(centre.z);
     let drawn = clamp(size, SMALLEST_SPECK, LARGEST_SPECK);
-    let ahead = centre + velocity * EXPOSURE;
-    var streak = select(vec2f(0.0), project(vec3f(ahead.xy, max(ahead.z, job.near.y))) - pixel, depth == 0.0);
-    streak *= min(LARGEST_SPECK / max(length(streak), 1e-6), 1.0);
+    let streak = select(vec2f(0.0), streak_of(centre, pixel, velocity), depth == 0.0);
     let spread = min(size * size / (drawn * (drawn + length(streak))), 1.0);
     let tint = min(color.rgb * clear / (brightest * foam.brightest), vec3f(2.0));
     let amounts = vec4f(tint, 1.0) * (color.a * shown * spread * SPECK_STEPS);
@@ -114,6 +120,27 @@ fn trapped_air(actor: u32, index: u32, velocity: vec3f) -> vec2f {
     let filled = sum.w * (8.0 / (FLOW_CELL * FLOW_CELL * FLOW_CELL));
     let churn = smoothstep(0.25, 0.9, against) + 0.5 * (1.0 - smoothstep(0.15, 0.5, filled));
     return vec2f(smoothstep(0.4, 1.2, length(velocity)) * min(churn, 1.0), filled);
+}
+
+// Whether a particle's specks are in view and within the budget of overlap. Those that cover a block or less always are.
+fn is_afforded(particle: Particle, velocity: vec3f, diffuse: bool, count: f32) -> bool {
+    let pixel = project(particle.centre);
+    let size = particle.radius * pixels_per_unit(particle.centre.z);
+    let margin = 2.0 * (LARGEST_SPECK + SPECK_SPREAD * size);
+    if !(all(pixel > vec2f(-margin)) && all(pixel < vec2f(job.size) + margin)) {
+        return false;
+    }
+    let streak = abs(streak_of(particle.centre, pixel, velocity));
+    // The first speck, and a typical one of the rest.
+    let drawn = clamp(size * vec2f(select(SPECK_SPREAD * 1.4, 1.0, diffuse), 0.3), vec2f(SMALLEST_SPECK), vec2f(LARGEST_SPECK));
+    let area = dot(4.0 * (drawn + streak.x) * (drawn + streak.y), vec2f(1.0, max(count - 1.0, 0.0)));
+    let blocks = u32(area) >> BLOCK_BITS;
+    if blocks == 0u
+        || (atomicLoad(&counters.classes[0]) < job.block_budget && atomicAdd(&counters.classes[0], blocks) < job.block_budget) {
+        return true;
+    }
+    atomicAdd(&counts.thinned, 1u);
+    return false;
 }
 
 // Foam scatters light every way alike.
@@ -166,8 +193,11 @@ fn main(
         veil = 0.3 * look.foam * air.x * smoothstep(0.05, 0.35, air.y);
     }
 
-    let lit = light_on(particle, color.rgb);
     let velocity = view_velocity(actor, listed.index);
+    if !(count > 0.0) || !is_afforded(particle, velocity, diffuse, count) {
+        return;
+    }
+    let lit = light_on(particle, color.rgb);
     let rows = actors[actor].to_view;
     let turn = mat3x3f(rows[0].xyz, rows[1].xyz, rows[2].xyz) * (1.0 / actors[actor].scale);
     // Specks keep their places on a particle for as long as it keeps its own in the push.

@@ -6,13 +6,17 @@ import package::common::queue::Counts;
 import package::soft::sprite::{soft_places, tiles_of};
 import package::soft::tally::{SOFT_LANES, SOFT_LIST_BLOCK, SOFT_TOO_MANY, blocks_of, put, row_before, row_total};
 import package::soft::tally::{soft_keys, soft_values, sum_before, tally, tally_key};
-import package::soft::view::{SoftState, cell_index, cells_across, soft_view};
+import package::soft::view::{SOFT_LAYERS, SoftState, cell_index, cells_across, soft_view};
 
 // Larger cells are taken where sprites touch more than this many on average, or any one more than the next.
 const SOFT_MEAN_CELLS: u32 = 48u;
 const SOFT_MOST_CELLS: u32 = 8192u;
 // The budget of overlap: a longer list is thinned to this.
 const SOFT_LONGEST_LIST: u32 = 60000u;
+// So are all but short lists, if tiles would read more entries than SOFT_LAYERS each and two for each sprite.
+const SOFT_SHORT_LIST: u32 = 1024u;
+// A picture with fewer tiles has the budget of this many.
+const SOFT_LEAST_TILES: u32 = 1024u;
 
 @group(0) @binding(17) var<storage, read_write> counts: Counts;
 @group(0) @binding(59) var<storage, read_write> soft_state: SoftState;
@@ -122,6 +126,13 @@ fn first_entry(cell: u32) -> u32 {
     return range.x;
 }
 
+// How many times the budget of overlap the lists would take, rounded up.
+fn overload() -> u32 {
+    let cell = min(vec2u(1u << soft_state.level), soft_view.tiles);
+    let budget = SOFT_LAYERS * max(soft_view.tiles.x * soft_view.tiles.y, SOFT_LEAST_TILES) / 2u + soft_view.sprite_count;
+    return u32(ceil(0.5 * f32(soft_state.entries) * f32(cell.x * cell.y) / f32(budget)));
+}
+
 // Finds each cell's list among the sorted entries.
 @compute @workgroup_size(GROUP_SIZE)
 fn find(@builtin(global_invocation_id) thread: vec3u) {
@@ -129,7 +140,7 @@ fn find(@builtin(global_invocation_id) thread: vec3u) {
     if thread.x < across.x * across.y {
         let first = first_entry(thread.x);
         let count = first_entry(thread.x + 1u) - first;
-        let step = max(blocks_of(count, SOFT_LONGEST_LIST), 1u);
+        let step = max(max(blocks_of(count, SOFT_LONGEST_LIST), min(overload(), blocks_of(count, SOFT_SHORT_LIST))), 1u);
         soft_lists[thread.x] = vec4u(first, first + count, step, 0u);
         if step > 1u {
             atomicAdd(&counts.thinned, count - blocks_of(count, step));

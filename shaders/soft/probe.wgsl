@@ -3,8 +3,9 @@
 
 import package::common::job::{argument, flip_depth, job};
 import package::common::quads::{quad_corner, to_clip};
-import package::soft::cells::soft_values;
-import package::soft::sprite::{extent_of, soft_places};
+import package::soft::cells::{soft_state, soft_values};
+import package::soft::sprite::{extent_of, shares_of, soft_places};
+import package::soft::view::{SOFT_LAYERS, SOFT_SHARES};
 
 struct Corner {
     @builtin(position) position: vec4f,
@@ -14,7 +15,9 @@ struct Corner {
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Corner {
     let place = soft_places[soft_values[argument + index / 6u]];
-    if place.extent == 0u {
+    // Past the budget of overlap, only some of the large sprites are drawn.
+    let step = soft_state.shares / (SOFT_SHARES * SOFT_LAYERS) + 1u;
+    if place.extent == 0u || (shares_of(place) > 0u && (index / 6u) % step != 0u) {
         return Corner(vec4f(0.0, 0.0, 0.0, 1.0), 0.0);
     }
     let reach = (extent_of(place) + 0.5) * (2.0 * vec2f(quad_corner(index)) - 1.0);

@@ -3,11 +3,12 @@
 import package::common::job::{GROUP_SIZE, device_to_q, group_index, is_perspective, job, near_z, pixels_per_unit};
 import package::common::job::{divisor, project};
 import package::common::particles::{centres, chunk_actors, colors, pack_color, unpack_color, velocity_of};
-import package::soft::sprite::{SoftDetail, SoftPaint, SoftPlace, pack_extent};
+import package::soft::sprite::{SoftDetail, SoftPaint, SoftPlace, pack_extent, shares_of};
 import package::soft::tally::{put, tally_key};
 import package::soft::view::{SOFT_ADDS, SOFT_HAS_COLORS, SOFT_HAS_SPINS, SOFT_HAS_TEXTURE, SOFT_HAS_VELOCITIES};
 import package::soft::view::{SOFT_IS_LIT, SOFT_LIT, SOFT_MULTIPLIES, SOFT_PREMULTIPLIED, SOFT_TEXTURED, SOFT_TINTED};
 import package::soft::view::{SoftActor, largest, soft_actors, soft_view};
+import package::soft::window::SOFT_PROBED_LIMITS;
 
 // The default near fade, in half-widths.
 const SOFT_NEAR_FADE: f32 = 1.5;
@@ -18,8 +19,8 @@ const SOFT_STREAK_LIMIT: f32 = 2.0;
 @group(0) @binding(53) var<storage, read_write> soft_axes: array<vec4f>;
 @group(0) @binding(54) var<storage, read_write> soft_paints: array<SoftPaint>;
 @group(0) @binding(55) var<storage, read_write> soft_details: array<SoftDetail>;
-// SoftState's first field.
-@group(0) @binding(59) var<storage, read_write> soft_state: atomic<u32>;
+// SoftState's first two fields.
+@group(0) @binding(59) var<storage, read_write> soft_state: array<atomic<u32>, 2>;
 // Rotation and frame.
 @group(0) @binding(61) var<storage> soft_spins: array<vec2f>;
 
@@ -136,8 +137,11 @@ fn main(
             soft_details[sprite] = SoftDetail(chunk_actors[chunk], wrapped(spin.y, actor.grid.x * actor.grid.y));
         }
         let bits = bitcast<u32>(largest(color));
-        if largest(color) > 1.0 && bits > atomicLoad(&soft_state) {
-            atomicMax(&soft_state, bits);
+        if largest(color) > 1.0 && bits > atomicLoad(&soft_state[0]) {
+            atomicMax(&soft_state[0], bits);
+        }
+        if soft_view.limits == SOFT_PROBED_LIMITS {
+            atomicAdd(&soft_state[1], shares_of(place));
         }
     }
     soft_places[sprite] = place;

@@ -1,7 +1,7 @@
 // A sprite on the picture, as project.wgsl leaves it. It is split over buffers so that 8 million fit in each.
 
 import package::common::convert::floor_int;
-import package::soft::view::{SOFT_TILE, soft_view};
+import package::soft::view::{SOFT_SHARES, SOFT_TILE, soft_view};
 
 struct SoftPlace {
     // In pixels.
@@ -48,4 +48,11 @@ fn tiles_of(place: SoftPlace) -> vec4u {
     let low = clamp((place.centre - reach) / f32(SOFT_TILE), vec2f(0.0), last);
     let high = clamp((place.centre + reach) / f32(SOFT_TILE), vec2f(0.0), last);
     return vec4u(vec4i(floor_int(low), floor_int(high)));
+}
+
+// How many whole shares of the picture the sprite's bounds cover.
+fn shares_of(place: SoftPlace) -> u32 {
+    let tiles = tiles_of(place);
+    let across = tiles.zw - tiles.xy;
+    return SOFT_SHARES * across.x * across.y / (soft_view.tiles.x * soft_view.tiles.y);
 }

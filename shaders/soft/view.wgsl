@@ -84,9 +84,15 @@ struct SoftActor {
 @group(0) @binding(51) var<storage> soft_actors: array<SoftActor>;
 
 // What the passes find out.
+// How many times sprites may cover the whole picture.
+const SOFT_LAYERS: u32 = 1024u;
+const SOFT_SHARES: u32 = 256u;
+
 struct SoftState {
     // The bits of the brightest colour, if that is above 1.
     brightest: u32,
+    // Only for the probe: the sum of `shares_of` over all sprites.
+    shares: u32,
     level: u32,
     // The entries in all lists.
     entries: u32,

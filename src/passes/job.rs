@@ -226,7 +226,7 @@ impl Job {
             particle_count: self.particles,
             finest_level: level_within(self.size_pixels.least).clamp(1, TOP_LEVEL - 1),
             coarsest_level: coarsest_level.min(TOP_LEVEL),
-            block_budget: size.element_product().next_power_of_two().clamp(1 << 19, 1 << 23),
+            block_budget: size.element_product().next_power_of_two().clamp(1 << 18, 1 << 23),
             typical_radius: typical as f32,
             radius_step: if octaves < 1e-4 { 0.0 } else { (octaves / f64::from(TYPICAL_CODE - 1)).min(0.5) as f32 },
             // No cell's sum passes 2^31, and no particle's share passes what `floor_int` can round.

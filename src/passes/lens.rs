@@ -69,6 +69,11 @@ impl Lens {
             "camera.projection is neither perspective nor orthographic; give it column by column"
         );
         ensure!(
+            focal.x > 0.0 && focal.z > 0.0 && to_world.determinant().abs() > 0.99,
+            InvalidArgument,
+            "camera.projection times camera.view is nearly singular; give matrices that can be inverted"
+        );
+        ensure!(
             (per_q < 0.0) == camera.reversed_z,
             InvalidArgument,
             "camera.reversed_z is {}, but in camera.projection depth {} with distance; make them agree",

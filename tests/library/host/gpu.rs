@@ -51,6 +51,15 @@ unsafe extern "system" fn keep_error(
 
 impl Gpu {
     pub fn new(tier: Tier) -> Self {
+        Self::open(tier, true)
+    }
+
+    /// For tests of very many frames.
+    pub fn unvalidated() -> Self {
+        Self::open(Tier::Minimal, false)
+    }
+
+    fn open(tier: Tier, validated: bool) -> Self {
         use vk::DebugUtilsMessageTypeFlagsEXT as Kind;
         let errors: &Errors = Box::leak(Box::default());
         // SAFETY: each structure outlives the call that reads it, and each handle is one just made.
@@ -64,11 +73,12 @@ impl Gpu {
             let extensions = [ash::ext::debug_utils::NAME.as_ptr(), ash::ext::validation_features::NAME.as_ptr()];
             let checks = [vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION];
             let mut checks = vk::ValidationFeaturesEXT::default().enabled_validation_features(&checks);
-            let info = vk::InstanceCreateInfo::default()
+            let mut info = vk::InstanceCreateInfo::default()
                 .application_info(&application)
-                .enabled_layer_names(&layers)
-                .enabled_extension_names(&extensions)
-                .push_next(&mut checks);
+                .enabled_extension_names(&extensions[..1]);
+            if validated {
+                info = info.enabled_layer_names(&layers).enabled_extension_names(&extensions).push_next(&mut checks);
+            }
             let instance = ENTRY
                 .create_instance(&info, None)
                 .expect("a Vulkan driver or the Khronos validation layer is missing; run `cargo xtask test`");

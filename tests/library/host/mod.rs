@@ -2,6 +2,7 @@
 
 pub mod buffer;
 pub mod gpu;
+pub mod heap;
 pub mod image;
 pub mod lens;
 pub mod picture;
@@ -171,15 +172,26 @@ impl Shared {
 /// Runs a test on each tier of device, with an empty scene.
 pub fn on_both(test: impl Fn(&Host)) {
     let minimal_is_busy = matches!(SHARED[0].try_lock(), Err(TryLockError::WouldBlock));
-    for index in if minimal_is_busy { [1, 0] } else { [0, 1] } {
-        let shared = SHARED[index].lock().unwrap_or_else(|poisoned| {
-            // The test that failed may have left a command buffer unsubmitted.
-            SHARED[index].clear_poison();
-            ok(mizzle_discard(poisoned.get_ref().0.context));
-            poisoned.into_inner()
-        });
-        shared.lend(&test);
+    for tier in if minimal_is_busy { [Tier::Full, Tier::Minimal] } else { [Tier::Minimal, Tier::Full] } {
+        on(tier, &test);
     }
+}
+
+/// Runs a test on one tier of device, with an empty scene.
+pub fn on(tier: Tier, test: impl Fn(&Host)) {
+    let turn = &SHARED[tier as usize];
+    let shared = turn.lock().unwrap_or_else(|poisoned| {
+        // The test that failed may have left a command buffer unsubmitted.
+        turn.clear_poison();
+        ok(mizzle_discard(poisoned.get_ref().0.context));
+        poisoned.into_inner()
+    });
+    shared.lend(&test);
+}
+
+/// A number from the environment, for a longer run than the usual one.
+pub fn setting(variable: &str) -> Option<u64> {
+    std::env::var(variable).ok().map(|text| text.parse().unwrap_or_else(|_| panic!("{variable} is not a number")))
 }
 
 impl<'a> Host<'a> {
@@ -188,7 +200,10 @@ impl<'a> Host<'a> {
     }
 
     pub fn with(gpu: &'a Gpu, desc: &ContextDesc) -> Self {
-        let context = output(|context| call!(mizzle_context_create(desc, context)));
+        Self::of(gpu, output(|context| call!(mizzle_context_create(desc, context))))
+    }
+
+    pub fn of(gpu: &'a Gpu, context: Context) -> Self {
         let (frame, view, bodies, views) = Default::default();
         Self { gpu, context, frame, view, bodies, views }
     }

@@ -1,5 +1,9 @@
 /* A stand-in for a Unity player. It opens the library, gives it a real Vulkan device, and drives it from a render
  * thread as Unity's contract describes. `cargo xtask test-unity` builds and runs it. */
+#ifdef __SANITIZE_ADDRESS__
+#include <dlfcn.h>
+#include <sanitizer/lsan_interface.h>
+#endif
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -17,10 +21,17 @@ static bool passes(const char *library, const Scenario *scenario) {
     REQUIRE(child >= 0, "cannot start a process");
     if (child == 0) {
         alarm(PATIENCE_SECONDS);
+#ifdef __SANITIZE_ADDRESS__
+        /* What the layer's statics hold would count as leaked once the loader had unloaded it. */
+        dlopen("libVkLayer_khronos_validation.so", RTLD_NOW | RTLD_LOCAL);
+#endif
         plugin_open(library);
         rendering_start_threads();
         scenario->run();
         fflush(stdout);
+#ifdef __SANITIZE_ADDRESS__
+        __lsan_do_leak_check();
+#endif
         _Exit(0);
     }
     int status;

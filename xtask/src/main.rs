@@ -7,6 +7,8 @@ mod includes;
 mod lint;
 mod pictures;
 mod samples;
+mod sanitize;
+mod sdk;
 mod setup;
 mod unity;
 mod upm;
@@ -27,6 +29,8 @@ Usage: cargo xtask TASK
   test         runs the tests on lavapipe; further arguments go to cargo test
   test-unity   runs the plugin in a stand-in Unity player; --time measures the render event
   test-windows draws with mizzle.dll under Wine, and checks the MSVC and Android targets
+  test-asan    runs the C hosts under AddressSanitizer, and reloads the library; --all plays all Unity scenarios
+  test-sdk     builds and runs C, C++ and Rust programs outside the checkout
   test-csharp  lints and tests the C# bindings on .NET and Mono, and checks the Unity package
   bench-csharp times a push from C# against the same push from C
   bench        times whole frames against other renderers; --help lists its options
@@ -110,6 +114,10 @@ fn run(task: &str, arguments: &[String]) -> Result<()> {
         ("test-windows", []) => windows::test(&project, false),
         ("test-windows", [flag]) if flag == "--release" => windows::test(&project, true),
         ("test-windows", _) => bail!("test-windows takes only --release"),
+        ("test-asan", []) => sanitize::test(&project, false),
+        ("test-asan", [flag]) if flag == "--all" => sanitize::test(&project, true),
+        ("test-asan", _) => bail!("test-asan takes only --all"),
+        ("test-sdk", []) => sdk::test(&project),
         ("bench", _) => bench::run(&project, arguments),
         ("pictures", _) => pictures::run(&project, arguments),
         ("build", []) => build(&project),
@@ -117,7 +125,7 @@ fn run(task: &str, arguments: &[String]) -> Result<()> {
         ("test-csharp", []) => csharp::test(&project),
         ("bench-csharp", []) => csharp::bench(&project),
         ("header", []) => header::write(&project),
-        ("build" | "lint" | "header" | "test-csharp" | "bench-csharp", [extra, ..]) => {
+        ("build" | "lint" | "header" | "test-sdk" | "test-csharp" | "bench-csharp", [extra, ..]) => {
             bail!("{task} takes no arguments, but got '{extra}'")
         }
         ("help" | "--help" | "-h", _) => {

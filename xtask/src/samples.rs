@@ -10,7 +10,7 @@ use crate::Project;
 pub const WARNINGS: [&str; 3] = ["-Wall", "-Wextra", "-Wpedantic"];
 
 /// An old-style rpath outranks `LD_LIBRARY_PATH`, which cargo points at the debug library.
-const FIND_LIBRARY_BESIDE_PROGRAM: &str = "-Wl,--disable-new-dtags,-rpath,$ORIGIN";
+pub const FIND_LIBRARY_BESIDE_PROGRAM: &str = "-Wl,--disable-new-dtags,-rpath,$ORIGIN";
 
 pub fn build(project: &Project, flags: &[&str]) -> Result<()> {
     let shaders = project.shell.create_dir(shader_directory(project))?;

@@ -60,6 +60,14 @@ pub const BABYLON: &[Need] = &[program("node", "nodejs"), program("npm", "npm")]
 
 pub const MONO: &[Need] = &[program("mono", "mono-runtime libmono-system-core4.0-cil libmono-system-numerics4.0-cil")];
 
+pub const SDK: &[Need] = &[
+    program("c++", "g++"),
+    program("cmake", "cmake"),
+    program("make", "make"),
+    program("pkg-config", "pkgconf"),
+    program("git", "git"),
+];
+
 pub const PICTURES: &[Need] = &[program("optipng", "optipng"), program("img2webp", "webp")];
 
 pub const LINT: &[Need] = &[program("c++", "g++"), program("nm", "binutils")];
@@ -139,6 +147,13 @@ fn drivers() -> Vec<PathBuf> {
 pub fn lavapipe() -> Option<PathBuf> {
     let names = [format!("lvp_icd.{}.json", env::consts::ARCH), "lvp_icd.json".into()];
     drivers().into_iter().find(|manifest| names.iter().any(|name| manifest.ends_with(name)))
+}
+
+/// Makes lavapipe the only driver of all later commands.
+pub fn use_lavapipe(shell: &Shell) -> Result<()> {
+    let manifest = lavapipe().context("lavapipe's driver manifest is missing")?;
+    DRIVER_VARIABLES.iter().for_each(|variable| shell.set_var(variable, &manifest));
+    Ok(())
 }
 
 fn has_validation_layer() -> bool {

@@ -12,8 +12,8 @@ use xshell::{Cmd, cmd};
 use crate::{Project, setup};
 
 const RUST: &str = "1.93.1";
-const HOST: &str = "x86_64-unknown-linux-gnu";
-const MINGW: &str = "x86_64-pc-windows-gnu";
+pub const HOST: &str = "x86_64-unknown-linux-gnu";
+pub const MINGW: &str = "x86_64-pc-windows-gnu";
 const CHECKED: [&str; 2] = ["x86_64-pc-windows-msvc", "aarch64-linux-android"];
 
 /// Builds the optimised `mizzle.dll`, and gives its path.

@@ -139,6 +139,51 @@ pub enum Need {
     Attachment(Format, [u32; 2]),
 }
 
+impl Need {
+    /// The memory that it takes.
+    pub fn bytes(self) -> u64 {
+        match self {
+            Self::Shared(size) | Self::Buffer(size) => size,
+            Self::Image(format, [width, height]) | Self::Attachment(format, [width, height]) => {
+                let pixel = match format {
+                    Format::R8Unorm => 1,
+                    Format::Rgba8Unorm | Format::R32Float => 4,
+                    Format::Rgba16Float => 8,
+                    Format::Rgba32Float => 16,
+                };
+                u64::from(width) * u64::from(height) * pixel
+            }
+        }
+    }
+
+    /// Whether what was made for this serves another need.
+    pub fn meets(self, need: Self) -> bool {
+        match (self, need) {
+            (Self::Buffer(held), Self::Buffer(size)) => held >= size,
+            (Self::Image(kind, held), Self::Image(format, size)) => {
+                kind == format && held[0] >= size[0] && held[1] >= size[1]
+            }
+            _ => self == need,
+        }
+    }
+
+    /// What to make for it on a device with these limits, with room to grow where it may have that.
+    pub fn with_slack(self, max_image_size: u32, largest_buffer: u64) -> Self {
+        match self {
+            Self::Buffer(size) => Self::Buffer(with_slack(size).min(largest_buffer & !3).max(size)),
+            Self::Image(format, size) => {
+                Self::Image(format, size.map(|side| (with_slack(side.into()) as u32).min(max_image_size)))
+            }
+            exact => exact,
+        }
+    }
+}
+
+/// Rounds up by at most a sixteenth, so that a size that creeps upward is not allocated anew each frame.
+pub(crate) fn with_slack(size: u64) -> u64 {
+    size.next_multiple_of((size.next_power_of_two() / 32).max(4))
+}
+
 /// What a name can be bound to in place of its own resource.
 #[derive(Clone, Debug)]
 pub enum Source {

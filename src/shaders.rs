@@ -1,5 +1,5 @@
 //! The shaders, and the constants and blocks that they declare. `build.rs` generates them from `shaders/`, where each
-//! is documented.
+//! is documented. `ALL` lists the shaders by their ids.
 
 use std::ops::{BitOr, BitOrAssign};
 
@@ -32,6 +32,13 @@ pub struct Shader {
     pub bindings: &'static [Binding],
     /// Its `override` declarations, which are all `bool`.
     pub switches: &'static [(&'static str, Switches)],
+}
+
+impl Shader {
+    /// Whether a host's function must complete it.
+    pub fn is_template(&self) -> bool {
+        self.name.ends_with("_custom")
+    }
 }
 
 /// A shader's use of a resource. A WGSL global binds the resource of the same name.

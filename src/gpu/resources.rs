@@ -43,30 +43,6 @@ pub(super) fn texture_format(format: Format) -> wgpu::TextureFormat {
     }
 }
 
-fn memory_bytes(need: Need) -> u64 {
-    match need {
-        Need::Shared(size) | Need::Buffer(size) => size,
-        Need::Image(format, [width, height]) | Need::Attachment(format, [width, height]) => {
-            u64::from(width) * u64::from(height) * u64::from(texture_format(format).block_copy_size(None).unwrap_or(0))
-        }
-    }
-}
-
-fn meets(capacity: Need, need: Need) -> bool {
-    match (capacity, need) {
-        (Need::Buffer(held), Need::Buffer(size)) => held >= size,
-        (Need::Image(kind, held), Need::Image(format, size)) => {
-            kind == format && held[0] >= size[0] && held[1] >= size[1]
-        }
-        _ => capacity == need,
-    }
-}
-
-/// Rounds up by at most a sixteenth, so that a size that creeps upward is not allocated anew each frame.
-pub(super) fn with_slack(size: u64) -> u64 {
-    size.next_multiple_of((size.next_power_of_two() / 32).max(4))
-}
-
 impl Store {
     /// Changes whenever an allocation does.
     pub fn version(&self) -> u64 {
@@ -78,7 +54,7 @@ impl Store {
     }
 
     pub fn memory_bytes(&self) -> u64 {
-        self.entries.values().map(|entry| memory_bytes(entry.capacity)).sum()
+        self.entries.values().map(|entry| entry.capacity.bytes()).sum()
     }
 
     /// Makes what a plan needs, and frees what no plan has needed for a while.
@@ -86,17 +62,15 @@ impl Store {
         let held = self.entries.len();
         self.entries.retain(|_, entry| {
             entry.idle += 1;
-            entry.idle <= PATIENCE
-                || matches!(entry.capacity, Need::Shared(_))
-                || memory_bytes(entry.capacity) < 1 << 16
+            entry.idle <= PATIENCE || matches!(entry.capacity, Need::Shared(_)) || entry.capacity.bytes() < 1 << 16
         });
         if self.entries.len() != held {
             self.complete.clear();
             self.version = unique_id();
         }
         for &(resource, need) in needs {
-            match self.entries.get_mut(&resource).filter(|entry| meets(entry.capacity, need)) {
-                Some(entry) if 2 * memory_bytes(need) >= memory_bytes(entry.capacity) => entry.idle = 0,
+            match self.entries.get_mut(&resource).filter(|entry| entry.capacity.meets(need)) {
+                Some(entry) if 2 * need.bytes() >= entry.capacity.bytes() => entry.idle = 0,
                 Some(entry) => entry.idle = entry.idle.min(PATIENCE),
                 None => self.allocate(device, resource, need, false),
             }
@@ -125,16 +99,7 @@ impl Store {
 
     fn allocate(&mut self, device: &wgpu::Device, resource: Resource, need: Need, cube: bool) {
         let limits = device.limits();
-        let capacity = match need {
-            Need::Buffer(size) => {
-                Need::Buffer(with_slack(size).min(limits.max_storage_buffer_binding_size & !3).max(size))
-            }
-            Need::Image(format, size) => Need::Image(
-                format,
-                size.map(|side| (with_slack(side.into()) as u32).min(limits.max_texture_dimension_2d)),
-            ),
-            exact => exact,
-        };
+        let capacity = need.with_slack(limits.max_texture_dimension_2d, limits.max_storage_buffer_binding_size);
         let label = format!("mizzle {resource:?}");
         let image = |format, [width, height]: [u32; 2], usage| {
             let texture = device.create_texture(&wgpu::TextureDescriptor {
@@ -163,7 +128,7 @@ impl Store {
             }
             _ => Allocation::Buffer(device.create_buffer(&wgpu::BufferDescriptor {
                 label: Some(&label),
-                size: memory_bytes(capacity).max(LEAST_BUFFER),
+                size: capacity.bytes().max(LEAST_BUFFER),
                 usage: BufferUsages::STORAGE
                     | BufferUsages::UNIFORM
                     | BufferUsages::INDIRECT

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::resources::with_slack;
+use crate::plan::with_slack;
 
 const SMALLEST: u64 = 1 << 14;
 /// A buffer takes no further upload past this size.

@@ -45,7 +45,8 @@ impl Function {
         format!("{}\n{template}", self.text)
     }
 
-    fn new(source: &str) -> Result<Self> {
+    /// Checks the source against every template.
+    pub fn new(source: &str) -> Result<Self> {
         let length = source.len();
         ensure!(
             length <= MAX_SHADING_BYTES,

@@ -1,1 +1,37 @@
-//! Mizzle as a Godot 4 extension.
+//! Mizzle as a Godot extension. It holds no rendering logic: that is in the plans that the core makes.
+//!
+//! ```text
+//! nodes, resources ─► frame ─► work ─► render ─► plan ─► executor ─► RenderingDevice
+//!          main thread                        render thread
+//! ```
+#![deny(unsafe_code)]
+
+mod convert;
+mod executor;
+mod frame;
+mod nodes;
+mod owned;
+mod problem;
+mod render;
+mod resources;
+mod support;
+mod work;
+
+#[allow(unsafe_code)]
+mod entry {
+    use godot::init::InitStage;
+    use godot::prelude::*;
+
+    struct Extension;
+
+    // SAFETY: Godot's objects stay on the thread that they were made on. Only `Work`, which is plain data, and RIDs
+    // pass to the render thread.
+    #[gdextension]
+    unsafe impl ExtensionLibrary for Extension {
+        fn on_stage_deinit(stage: InitStage) {
+            if stage == InitStage::Scene {
+                crate::frame::stop();
+            }
+        }
+    }
+}

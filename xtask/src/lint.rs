@@ -4,13 +4,15 @@ use anyhow::{Result, ensure};
 use xshell::cmd;
 
 use crate::samples::{self, WARNINGS};
-use crate::{Project, build_library, header, setup};
+use crate::{Project, build_library, godot, header, setup};
 
 pub fn run(project: &Project) -> Result<()> {
     let shell = &project.shell;
     setup::ensure(shell, &[setup::BUILD, setup::LINT])?;
     cmd!(shell, "cargo fmt --all --check").run()?;
     cmd!(shell, "cargo clippy --workspace --all-targets -- -D warnings").run()?;
+
+    godot::lint(project)?;
 
     header::check_current(project)?;
     let header = header::PATH;

@@ -2,6 +2,8 @@
 
 mod bench;
 mod csharp;
+mod dist;
+mod godot;
 mod header;
 mod includes;
 mod lint;
@@ -33,6 +35,10 @@ Usage: cargo xtask TASK
   test-sdk     builds and runs C, C++ and Rust programs outside the checkout
   test-csharp  lints and tests the C# bindings on .NET and Mono, and checks the Unity package
   bench-csharp times a push from C# against the same push from C
+  test-godot   tests the Godot add-on in Godot; --help lists its runs
+  demo-godot   opens the add-on's demo; further arguments go to Godot
+  bench-godot  times the add-on against the harness and a MultiMesh
+  dist         writes the packages for engines in target/dist
   bench        times whole frames against other renderers; --help lists its options
   pictures     renders docs/images/; further arguments choose pictures by name
   lint         checks formatting, clippy, C warnings, include/ and the library's exports
@@ -118,6 +124,10 @@ fn run(task: &str, arguments: &[String]) -> Result<()> {
         ("test-asan", [flag]) if flag == "--all" => sanitize::test(&project, true),
         ("test-asan", _) => bail!("test-asan takes only --all"),
         ("test-sdk", []) => sdk::test(&project),
+        ("test-godot", _) => godot::test(&project, arguments),
+        ("demo-godot", _) => godot::demo(&project, arguments),
+        ("bench-godot", []) => godot::bench(&project),
+        ("dist", []) => dist::run(&project),
         ("bench", _) => bench::run(&project, arguments),
         ("pictures", _) => pictures::run(&project, arguments),
         ("build", []) => build(&project),
@@ -125,7 +135,7 @@ fn run(task: &str, arguments: &[String]) -> Result<()> {
         ("test-csharp", []) => csharp::test(&project),
         ("bench-csharp", []) => csharp::bench(&project),
         ("header", []) => header::write(&project),
-        ("build" | "lint" | "header" | "test-sdk" | "test-csharp" | "bench-csharp", [extra, ..]) => {
+        ("build" | "lint" | "header" | "test-sdk" | "test-csharp" | "bench-csharp" | "bench-godot" | "dist", [extra, ..]) => {
             bail!("{task} takes no arguments, but got '{extra}'")
         }
         ("help" | "--help" | "-h", _) => {

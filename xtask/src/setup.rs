@@ -56,6 +56,10 @@ pub const MINGW: &[Need] = &[program("x86_64-w64-mingw32-gcc", "gcc-mingw-w64-x8
 
 pub const WINE: &[Need] = &[program("wine", "wine wine64"), header("stb/stb_image_write.h", "libstb-dev")];
 
+pub const ZIP: &[Need] = &[program("zip", "zip"), program("unzip", "unzip")];
+
+pub const PYTHON: &[Need] = &[program("pip3", "python3-pip")];
+
 pub const BABYLON: &[Need] = &[program("node", "nodejs"), program("npm", "npm")];
 
 pub const MONO: &[Need] = &[program("mono", "mono-runtime libmono-system-core4.0-cil libmono-system-numerics4.0-cil")];

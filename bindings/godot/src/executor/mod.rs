@@ -3,6 +3,7 @@
 mod bindings;
 mod check;
 mod image;
+mod patches;
 mod pipelines;
 mod recorder;
 mod resources;

@@ -10,8 +10,8 @@ use mizzle::{Result, Viewport};
 
 use super::bindings::Bindings;
 use super::image::{Image, TextureDesc};
+use super::patches::PUSH_BYTES;
 use super::pipelines::{Attachments, Pipelines};
-use super::spirv::PUSH_BYTES;
 use crate::owned::{DeviceRid, created};
 
 pub(super) struct Recorder<'a> {

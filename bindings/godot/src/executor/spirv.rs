@@ -10,12 +10,9 @@ use naga::back::spv;
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use naga::{AddressSpace, Module, ShaderStage, StorageAccess};
-use spirv::{Decoration, Op, StorageClass};
 
+use super::patches::patch;
 use super::resources::is_uniform;
-
-/// Godot wants exactly as many bytes of push constants as it reflects, and some versions round that up to this.
-pub const PUSH_BYTES: u32 = 16;
 
 /// The words of each of a call's stages.
 pub fn translate(call: &Call) -> Result<Vec<(ShaderStage, Vec<u32>)>> {
@@ -36,9 +33,8 @@ pub fn translate(call: &Call) -> Result<Vec<(ShaderStage, Vec<u32>)>> {
             point.name = if point.name == entry { "main" } else { "unused" }.into();
         }
         let chosen = spv::PipelineOptions { shader_stage: stage, entry_point: "main".into() };
-        let mut words = spv::write_vec(&module, &info, &options(), Some(&chosen)).map_err(|error| fault(&error))?;
-        pad_push_constants(&mut words);
-        Ok((stage, words))
+        let words = spv::write_vec(&module, &info, &options(), Some(&chosen)).map_err(|error| fault(&error))?;
+        Ok((stage, patch(&words)))
     };
     if shader.draws {
         [(ShaderStage::Vertex, "vertex"), (ShaderStage::Fragment, shader.entry)].into_iter().map(translate).collect()
@@ -69,22 +65,4 @@ fn demote_uniforms(module: &mut Module, call: &Call) {
             }
         }
     }
-}
-
-/// Gives the block around the one `u32` a second member, which ends at [`PUSH_BYTES`].
-fn pad_push_constants(words: &mut Vec<u32>) {
-    const HEADER: usize = 5;
-    let head = |op: Op, length: u32| length << 16 | op as u32;
-    let next = |&at: &usize| Some(at + (words[at] >> 16) as usize).filter(|&next| next < words.len());
-    let starts: Vec<_> = std::iter::successors(Some(HEADER), next).collect();
-    let find = |first: u32, operand: usize, value: u32| {
-        starts.iter().copied().find(|&at| words[at] == first && words[at + operand] == value)
-    };
-    let pointers = starts.iter().filter(|&&at| words[at] == head(Op::TypePointer, 4));
-    let pushed = pointers.filter(|&&at| words[at + 2] == StorageClass::PushConstant as u32);
-    let Some(block) = pushed.filter_map(|&at| find(head(Op::TypeStruct, 3), 1, words[at + 3])).next() else { return };
-    let (id, member) = (words[block + 1], words[block + 2]);
-    let offset = find(head(Op::MemberDecorate, 5), 1, id).expect("a block's member has an offset");
-    words.splice(block..block + 3, [head(Op::TypeStruct, 4), id, member, member]);
-    words.splice(offset..offset, [head(Op::MemberDecorate, 5), id, 1, Decoration::Offset as u32, PUSH_BYTES - 4]);
 }

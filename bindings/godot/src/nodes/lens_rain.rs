@@ -79,12 +79,13 @@ impl MizzleLensRain {
 
 #[godot_api]
 impl ICanvasLayer for MizzleLensRain {
+    fn init(base: Base<CanvasLayer>) -> Self {
+        base.to_init_gd().set_layer(-1);
+        Self { amount: FIRST_AMOUNT, ..Self::with_defaults(base) }
+    }
+
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
-            NodeNotification::POSTINITIALIZE => {
-                self.amount = FIRST_AMOUNT;
-                self.base_mut().set_layer(-1);
-            }
             NodeNotification::ENTER_TREE if !Engine::singleton().is_editor_hint() => {
                 frame::enlist(&mut self.base_mut());
                 // A script that extends this class may turn its own processing off.

@@ -7,11 +7,13 @@ use mizzle::{Error, Result};
 
 /// The node's points, and its radius if it has one.
 pub fn read<T: PackedElement>(source: &Node, array_type: &str) -> Result<(PackedArray<T>, Option<f32>)> {
-    let points = source.get("points").try_to().map_err(|_| {
+    let points = source.get("points");
+    if points.get_type() != PackedArray::<T>::new().to_variant().get_type() {
         let name = source.get_name();
-        Error::InvalidArgument(format!("the source, {name}, has no {array_type} called points; choose a node that has"))
-    })?;
-    Ok((points, source.get("radius").try_to_relaxed().ok()))
+        let message = format!("the source, {name}, has no {array_type} called points; choose a node that has");
+        return Err(Error::InvalidArgument(message));
+    }
+    Ok((points.to(), source.get("radius").try_to_relaxed().ok()))
 }
 
 /// None once the node has been freed.

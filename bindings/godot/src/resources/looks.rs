@@ -26,6 +26,8 @@ settings! {
         #[export(range = (0.01, 4.0, 0.01, or_greater))] radius_scale: f32,
         /// The width of the blur that smooths the surface, in drawn radii.
         #[export(range = (0.0, 8.0, 0.01))] smoothing: f32,
+        /// Whether particles without a shape of their own get one from their neighbours: sheets close, pools flatten.
+        #[export] auto_anisotropy: bool,
         /// Thinner fluid is not drawn.
         #[export(range = (0.0, 1.0, 0.001, or_greater, suffix = "m"))] thickness_cutoff: f32,
         #[export_group(name = "Surface")]
@@ -241,3 +243,16 @@ impl AnyLook for MizzleSoftLook {
         self.describe(lend).map(Into::into)
     }
 }
+
+macro_rules! made_with_defaults {
+    ($($class:ident),*) => {$(
+        #[godot_api]
+        impl IResource for $class {
+            fn init(base: Base<Resource>) -> Self {
+                Self::with_defaults(base)
+            }
+        }
+    )*};
+}
+
+made_with_defaults!(MizzleFluidLook, MizzleImpostorLook, MizzleSimpleFluidLook, MizzleSoftLook);

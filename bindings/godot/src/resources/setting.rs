@@ -17,30 +17,38 @@ pub trait Setting<T> {
     fn to_core(&self, lend: Lend) -> Option<T>;
 }
 
-/// Declares a class with a `describe` method. A setting has the name and the default of the descriptor's field, and
-/// its doc comment is its tooltip. The fields under `others` are left as they are.
+/// Declares a class with the methods `with_defaults` and `describe`. A setting has the name and the default of the
+/// descriptor's field, and its doc comment is its tooltip. The fields under `others` are not the descriptor's.
 macro_rules! settings {
     (
         $(#[$($class_attribute:tt)*])*
         $class:ident: $base:ident for $desc:ident {
             $($(#[$($attribute:tt)*])* $field:ident: $type:ty,)*
         }
-        others { $($others:tt)* }
+        others { $($(#[$($other_attribute:tt)*])* $seen:vis $other:ident: $other_type:ty,)* }
     ) => {
         #[derive(GodotClass)]
-        #[class(tool, init, base = $base)]
+        #[class(tool, base = $base)]
         $(#[$($class_attribute)*])*
         pub struct $class {
             $(
                 $(#[$($attribute)*])*
-                #[init(val = $crate::resources::Setting::from_core($desc::default().$field))]
                 $field: $type,
             )*
-            $($others)*
+            $($(#[$($other_attribute)*])* $seen $other: $other_type,)*
             base: Base<$base>,
         }
 
         impl $class {
+            fn with_defaults(base: Base<$base>) -> Self {
+                let desc = $desc::default();
+                Self {
+                    $($field: $crate::resources::Setting::from_core(desc.$field),)*
+                    $($other: Default::default(),)*
+                    base,
+                }
+            }
+
             pub fn describe(&self, lend: $crate::resources::Lend) -> mizzle::Result<$desc> {
                 let unknown = |name| mizzle::Error::InvalidArgument(format!("{name} is not one of its constants"));
                 let mut desc = $desc::default();

@@ -139,9 +139,7 @@ fn constant(device: &mut RenderingDevice, binding: &Binding) -> Result<DeviceRid
         Access::Multisampled => TextureDesc { samples: TextureSamples::SAMPLES_4, ..sampled },
         Access::Cube => TextureDesc { cube: true, ..sampled },
     };
-    let texture = desc.create("stand-in", &[])?;
-    device.texture_clear(texture.rid(), Color::TRANSPARENT_BLACK, 0, 1, 0, if desc.cube { 6 } else { 1 });
-    Ok(texture)
+    desc.create("stand-in", &[])
 }
 
 fn uniform_type(binding: &Binding) -> UniformType {

@@ -65,7 +65,7 @@ impl TextureDesc {
         Self { format, size, usage, mips: 1, samples: TextureSamples::SAMPLES_1, cube: false }
     }
 
-    /// `layers` is empty, or has the mips of each layer one after another.
+    /// `layers` has the mips of each layer one after another. Without them, the texture is zero.
     pub fn create(&self, name: &str, layers: &[Vec<u8>]) -> Result<DeviceRid> {
         let mut format = RdTextureFormat::new_gd();
         format.set_format(self.format);
@@ -83,6 +83,10 @@ impl TextureDesc {
         let rid = device.texture_create_ex(&format, &RdTextureView::new_gd()).data(&data).done();
         let texture = DeviceRid::new(rid, &name)?;
         device.set_resource_name(rid, &name);
+        if layers.is_empty() {
+            // Filtering beside what has been written must not meet a NaN.
+            device.texture_clear(rid, Color::TRANSPARENT_BLACK, 0, self.mips, 0, format.get_array_layers());
+        }
         Ok(texture)
     }
 }

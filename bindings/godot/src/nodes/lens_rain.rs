@@ -47,8 +47,8 @@ settings! {
         #[export(enum = (Full = 1, Half = 2, Quarter = 4))] downsample: u32,
     }
     others {
-        pub(crate) pending: Pending,
-        pub(crate) problem: Problem,
+        pending: Pending,
+        problem: Problem,
     }
 }
 

@@ -25,7 +25,7 @@ macro_rules! settings {
         $class:ident: $base:ident for $desc:ident {
             $($(#[$($attribute:tt)*])* $field:ident: $type:ty,)*
         }
-        others { $($(#[$($other_attribute:tt)*])* $seen:vis $other:ident: $other_type:ty,)* }
+        others { $($(#[$($other_attribute:tt)*])* $other:ident: $other_type:ty,)* }
     ) => {
         #[derive(GodotClass)]
         #[class(tool, base = $base)]
@@ -35,7 +35,7 @@ macro_rules! settings {
                 $(#[$($attribute)*])*
                 $field: $type,
             )*
-            $($(#[$($other_attribute)*])* $seen $other: $other_type,)*
+            $($(#[$($other_attribute)*])* pub(crate) $other: $other_type,)*
             base: Base<$base>,
         }
 

@@ -60,6 +60,9 @@ pub struct View {
     pub viewport: Rid,
     pub scenario: Rid,
     pub cull_mask: u32,
+    /// Since the last frame.
+    pub seconds: f32,
+    /// With positions in the world.
     pub lighting: Lighting,
     pub sky: Option<Sky>,
 }

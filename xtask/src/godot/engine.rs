@@ -45,7 +45,7 @@ impl<'a> Engine<'a> {
 
     /// Godot in a project, on lavapipe and a display of its own, and ended if it hangs.
     pub fn unattended(&self, project: &Path) -> Result<Cmd<'a>> {
-        let wrappers = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1280x720x24", "timeout", "600"];
+        let wrappers = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1280x720x24", "timeout", "300"];
         let folders = ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"].map(|name| (name, self.home.join(name)));
         let godot = self.on_lavapipe(self.launch(&wrappers, &self.program))?.envs(folders);
         Ok(godot.env("GODOT_SILENCE_ROOT_WARNING", "1").args(["--audio-driver", "Dummy", "--path"]).arg(project))

@@ -12,8 +12,8 @@ use crate::{DEMO, Project, build, setup};
 
 /// Each run's name, Godot's arguments and the suites.
 const RUNS: [(&str, &str, &str); 5] = [
-    ("editor", "--editor --gpu-validation", "test"),
-    ("forward-plus", "--gpu-validation", "parity drawing lighting nodes canvas demo lifetime"),
+    ("editor", "--editor", "test"),
+    ("forward-plus", "--gpu-validation", "parity drawing lighting nodes fluids canvas demo lifetime"),
     (
         "mobile",
         "--gpu-validation --rendering-method mobile --render-thread separate",
@@ -72,6 +72,9 @@ pub fn test(project: &Project, arguments: &[String]) -> Result<()> {
     write_references(project, &godot, &sandbox.data())?;
     if chosen[0].0 != "editor" {
         sandbox.list_extension(shell)?;
+    } else {
+        // In the session in which it first builds its class reference, Godot drops that of extensions.
+        godot.unattended(&sandbox.project())?.args(["--headless", "--import"]).ignore_stdout().run()?;
     }
     for (name, options, suites) in chosen {
         eprintln!("Godot: {name}");

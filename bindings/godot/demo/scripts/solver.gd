@@ -51,7 +51,7 @@ func _ready() -> void:
 
 	radius = SPACING / 2.0
 	var bounds: AABB = AABB(Vector3(vessel) * Vector3(-0.5, 0.0, -0.5), vessel).grow(1.0)
-	var layout: Dictionary = {"stride": PARTICLE_BYTES, "positions": 0, "bounds": bounds}
+	var layout: Dictionary = {"stride": PARTICLE_BYTES, "positions": 0, "velocities": 16, "bounds": bounds}
 	if stripes:
 		layout["colors_srgb"] = 12
 	set_buffer(_particles, _count, layout)

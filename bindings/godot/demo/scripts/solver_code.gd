@@ -19,6 +19,8 @@ layout(push_constant, std430) uniform Constants {
 };
 
 const float DT = 0.2;
+// The solver's units of time in a second. The buffer's velocities are in cells a second, as Mizzle takes them.
+const float PER_SECOND = 24.0;
 const float REST_DENSITY = 4.0;
 const float STIFFNESS = 9.0;
 const float UNIT = 1e6;
@@ -71,6 +73,7 @@ void main() {
 	if (stage.x == 2) move_cell(index);
 	if (stage.x == 2 || index >= count) return;
 	Particle p = particles[index];
+	p.velocity /= PER_SECOND;
 	if (stage.x == 0) {
 		for (int i = 0; i < 27; i++) {
 			float weight = neighbour(p.position, i, cell, way);
@@ -98,6 +101,7 @@ void main() {
 			p.gradient += 4.0 * weight * outerProduct(read(cell).xyz, way);
 		}
 		p.position = confined(p.position + DT * p.velocity);
+		p.velocity *= PER_SECOND;
 		particles[index] = p;
 	}
 }

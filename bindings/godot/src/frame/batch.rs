@@ -58,6 +58,9 @@ impl Batch {
             translation: vec3(cloud.transform.origin).as_dvec3().into(),
             basis: mat3(cloud.transform.basis).to_cols_array(),
             color: linear(cloud.color).into(),
+            advance: cloud.advance,
+            container: cloud.container,
+            diffuse: cloud.diffuse,
             ..ActorDesc::new(look)
         };
         let actor = match self.actors.entry(node) {

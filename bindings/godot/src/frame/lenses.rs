@@ -95,7 +95,7 @@ fn white_light(viewport: &Viewport, scenery: &Scenery) -> Lighting {
     let mut lighting = Lighting { light_color: [0.8; 3], ..Lighting::default() };
     lighting.ambient[0] = [AMBIENT; 3];
     if let (Some(camera), Some(world)) = (viewport.get_camera_3d(), viewport.find_world_3d()) {
-        let (scene, _) = light(&world, &camera, scenery);
+        let (scene, _) = light(&world, &camera, u32::MAX, scenery);
         let direction = mat3(camera.get_global_basis()).transpose() * Vec3::from(scene.light_direction);
         lighting.light_direction = direction.normalize_or(Vec3::Y).into();
         lighting.light_color = [Vec3::from(scene.light_color).max_element().min(1.0); 3];

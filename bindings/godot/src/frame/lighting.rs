@@ -1,14 +1,17 @@
 //! A camera's sun, ambient light and sky, as Godot's own materials get them.
 
+use std::f32::consts::PI;
+
 use glam::Vec3;
 use godot::classes::directional_light_3d::SkyMode;
 use godot::classes::environment::{AmbientSource, BgMode, ReflectionSource};
 use godot::classes::light_3d::Param;
 use godot::classes::{Camera3D, CameraAttributes, CameraAttributesPhysical, DirectionalLight3D, Environment};
-use godot::classes::{Material, ProjectSettings, RenderingServer, World3D};
+use godot::classes::{Light3D, Material, ProjectSettings, RenderingServer, World3D};
 use godot::prelude::*;
 use mizzle::Lighting;
 
+use super::lamps::{add_lamps, fog};
 use super::scenery::{Scenery, scenario_of};
 use crate::convert::{linear, mat3, vec3};
 use crate::work::{Fingerprint, Sky};
@@ -16,25 +19,25 @@ use crate::work::{Fingerprint, Sky};
 /// A direction counts for this much in a fingerprint, beside a colour.
 const DIRECTION_WEIGHT: f32 = 0.25;
 
+/// The light on particles of these layers. Positions are in the world.
+///
 /// The ambient light lacks the share of the sky, which only the render thread can know.
-pub fn light(world: &World3D, camera: &Camera3D, scenery: &Scenery) -> (Lighting, Option<Sky>) {
-    let physical = ProjectSettings::singleton().get_setting("rendering/lights_and_shadows/use_physical_light_units");
-    let physical = physical.booleanize();
-    let attributes = camera.get_attributes().or_else(|| world.get_camera_attributes());
-    let exposure = attributes.map_or(1.0, |attributes| exposure(attributes, physical));
-
-    let shines = |sun: &&Gd<DirectionalLight3D>| {
-        sun.is_visible_in_tree()
-            && sun.get_layer_mask() & camera.get_cull_mask() != 0
-            && scenario_of(sun) == Some(world.get_scenario())
+pub fn light(world: &World3D, camera: &Camera3D, layers: u32, scenery: &Scenery) -> (Lighting, Option<Sky>) {
+    let units = Units::new(world, camera);
+    let shines = |light: &Light3D| {
+        light.is_visible_in_tree()
+            && light.get_layer_mask() & camera.get_cull_mask() != 0
+            && light.get_cull_mask() & layers != 0
+            && scenario_of(light) == Some(world.get_scenario())
     };
-    let suns: Vec<_> = scenery.suns.iter().filter(shines).map(|sun| Sun::new(sun, physical, exposure)).collect();
+    let suns: Vec<_> = scenery.suns.iter().filter(|sun| shines(sun)).map(|sun| Sun::new(sun, units)).collect();
     let lights = suns.iter().filter(|sun| sun.mode != SkyMode::SKY_ONLY);
     let brightest = lights.max_by(|a, b| a.color.element_sum().total_cmp(&b.color.element_sum()));
     let mut lighting = Lighting { light_color: [0.0; 3], ambient: [[0.0; 3]; 9], ..Lighting::default() };
     if let Some(sun) = brightest {
         (lighting.light_direction, lighting.light_color) = (sun.direction.into(), sun.color.into());
     }
+    add_lamps(&mut lighting, scenery.lamps.iter().map(|lamp| &**lamp).filter(|lamp| shines(lamp)), camera, units);
 
     let clear_color = rgb(RenderingServer::singleton().get_default_clear_color());
     let environment = camera.get_environment().or_else(|| world.get_environment());
@@ -43,6 +46,7 @@ pub fn light(world: &World3D, camera: &Camera3D, scenery: &Scenery) -> (Lighting
         surround(&mut lighting, clear_color);
         return (lighting, None);
     };
+    lighting.fog = fog(&environment, camera);
     let (mode, energy) = (environment.get_background(), environment.get_bg_energy_multiplier().max(0.0));
     let background = energy * if mode == BgMode::COLOR { rgb(environment.get_bg_color()) } else { clear_color };
     let own_ambient = rgb(environment.get_ambient_light_color()) * environment.get_ambient_light_energy();
@@ -61,7 +65,7 @@ pub fn light(world: &World3D, camera: &Camera3D, scenery: &Scenery) -> (Lighting
     let reflected = reflection == ReflectionSource::SKY || reflection == ReflectionSource::BG && mode == BgMode::SKY;
     let sky = environment.get_sky().filter(|_| reflected || share > 0.0).map(|sky| {
         let rotation = mat3(Basis::from_euler(EulerOrder::YXZ, environment.get_sky_rotation()));
-        let mut fingerprint = fingerprint(&environment, &suns, exposure);
+        let mut fingerprint = fingerprint(&environment, &suns, units.exposure);
         fingerprint.numbers.extend((rotation * DIRECTION_WEIGHT).to_cols_array());
         sky.get_material().inspect(|material| add_material(&mut fingerprint, material));
         Sky {
@@ -83,20 +87,41 @@ struct Sun {
 }
 
 impl Sun {
-    fn new(light: &DirectionalLight3D, physical: bool, exposure: f32) -> Self {
-        let mut color = rgb(light.get_color()) * light.get_param(Param::ENERGY) * exposure;
-        if physical {
-            color *= rgb(light.get_correlated_color()) * light.get_param(Param::INTENSITY) / std::f32::consts::PI;
-        }
+    fn new(light: &DirectionalLight3D, units: Units) -> Self {
         Self {
             direction: vec3(light.get_global_basis().col_c()).normalize_or(Vec3::Y),
-            color: if light.is_negative() { Vec3::ZERO } else { color.max(Vec3::ZERO) },
+            color: units.color(light, 1.0),
             mode: light.get_sky_mode(),
         }
     }
 }
 
-fn rgb(color: Color) -> Vec3 {
+/// How a camera sees the strength of lights.
+#[derive(Clone, Copy)]
+pub struct Units {
+    physical: bool,
+    exposure: f32,
+}
+
+impl Units {
+    fn new(world: &World3D, camera: &Camera3D) -> Self {
+        let setting = ProjectSettings::singleton().get_setting("rendering/lights_and_shadows/use_physical_light_units");
+        let (physical, attributes) =
+            (setting.booleanize(), camera.get_attributes().or_else(|| world.get_camera_attributes()));
+        Self { physical, exposure: attributes.map_or(1.0, |attributes| exposure(attributes, physical)) }
+    }
+
+    /// The colour of a white surface that faces a light. In physical units, its intensity is spread over `steradians`.
+    pub fn color(self, light: &Light3D, steradians: f32) -> Vec3 {
+        let mut color = rgb(light.get_color()) * light.get_param(Param::ENERGY) * self.exposure;
+        if self.physical {
+            color *= rgb(light.get_correlated_color()) * light.get_param(Param::INTENSITY) / (steradians * PI);
+        }
+        if light.is_negative() { Vec3::ZERO } else { color.max(Vec3::ZERO) }
+    }
+}
+
+pub fn rgb(color: Color) -> Vec3 {
     linear(color).truncate().max(Vec3::ZERO)
 }
 

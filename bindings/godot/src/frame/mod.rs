@@ -4,6 +4,7 @@ mod batch;
 mod canvas;
 mod compositor;
 mod fluids_2d;
+mod lamps;
 mod lenses;
 mod lighting;
 mod scenery;
@@ -12,7 +13,7 @@ mod worlds;
 use std::cell::RefCell;
 use std::sync::Once;
 
-use godot::classes::RenderingServer;
+use godot::classes::Engine;
 use godot::global::push_warning;
 use godot::prelude::*;
 use mizzle::Result;
@@ -21,14 +22,13 @@ use self::fluids_2d::Fluids2D;
 use self::lenses::Lenses;
 use self::scenery::Tracker;
 use self::worlds::Worlds;
+use crate::nodes::obstacle;
 use crate::problem::Problem;
 use crate::render;
-use crate::support::obstacle;
 use crate::work::Work;
 
 /// Holds every node of Mizzle's that is in the tree. The editor hides groups that are not saved and begin so.
 const GROUP: &str = "_mizzle";
-const BEFORE_DRAWING: &str = "frame_pre_draw";
 
 thread_local! {
     static DIRECTOR: RefCell<Option<Director>> = const { RefCell::new(None) };
@@ -36,8 +36,7 @@ thread_local! {
 
 struct Director {
     tree: Gd<SceneTree>,
-    callback: Callable,
-    tracker: Tracker,
+    tracker: Gd<Tracker>,
     worlds: Worlds,
     fluids: Fluids2D,
     lenses: Lenses,
@@ -61,21 +60,20 @@ pub fn enlist(node: &mut Node) {
 
 /// Frees everything, on both threads.
 pub fn stop() {
-    if let Some(director) = DIRECTOR.take() {
-        RenderingServer::singleton().disconnect(BEFORE_DRAWING, &director.callback);
-    }
+    drop(DIRECTOR.take());
     if obstacle().is_none() {
         render::stop();
     }
 }
 
+fn run() {
+    DIRECTOR.with_borrow_mut(|director| director.iter_mut().for_each(Director::run));
+}
+
 impl Director {
     fn new(tree: Gd<SceneTree>) -> Self {
-        let callback =
-            Callable::from_fn("Mizzle", |_| DIRECTOR.with_borrow_mut(|it| it.iter_mut().for_each(Self::run)));
-        RenderingServer::singleton().connect(BEFORE_DRAWING, &callback);
         let (worlds, fluids, lenses) = Default::default();
-        Self { tracker: Tracker::new(tree.clone()), tree, callback, worlds, fluids, lenses, was_busy: false }
+        Self { tracker: Tracker::new(tree.clone()), tree, worlds, fluids, lenses, was_busy: false }
     }
 
     fn run(&mut self) {
@@ -83,7 +81,7 @@ impl Director {
         if !std::mem::replace(&mut self.was_busy, !nodes.is_empty()) && nodes.is_empty() {
             return;
         }
-        let (scenery, mut work) = (self.tracker.survey(), Work::default());
+        let (scenery, mut work) = (self.tracker.bind_mut().survey(), Work::default());
         self.worlds.prepare(of_class(&nodes), &scenery, &mut work);
         self.fluids.prepare(of_class(&nodes), &scenery, &mut work);
         self.lenses.prepare(of_class(&nodes), &scenery, &mut work);
@@ -101,7 +99,12 @@ where
     T: Inherits<Node> + godot::obj::Bounds<Declarer = godot::obj::bounds::DeclUser>,
 {
     let mut base = node.clone().upcast::<Node>();
-    if problem(&mut node.bind_mut()).update(result, || base.get_path().to_string()) {
+    if problem(&mut node.bind_mut()).update(result, || name(&base)) {
         base.update_configuration_warnings();
     }
+}
+
+/// In the editor, a path would lead through its own interface.
+fn name(node: &Node) -> String {
+    if Engine::singleton().is_editor_hint() { node.get_name().to_string() } else { node.get_path().to_string() }
 }

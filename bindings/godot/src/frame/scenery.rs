@@ -1,51 +1,70 @@
-//! Finds the viewports, suns and environments in the tree, without walking it in each frame.
+//! Finds the viewports, lights and environments in the tree, without walking it in each frame.
 
-use std::cell::RefCell;
 use std::collections::BTreeSet;
-use std::rc::Rc;
 
-use godot::classes::{DirectionalLight3D, Viewport, WorldEnvironment};
+use godot::classes::{DirectionalLight3D, Light3D, RenderingServer, Viewport, WorldEnvironment};
 use godot::prelude::*;
 
-const CLASSES: [&str; 3] = ["Viewport", "DirectionalLight3D", "WorldEnvironment"];
-
-/// Hears of each node that enters the tree.
-pub struct Tracker(Rc<RefCell<BTreeSet<InstanceId>>>);
+/// Hears of each node that enters the tree, and of each frame. It is an object so that its connections end with it.
+#[derive(GodotClass)]
+#[class(tool, no_init, internal, rename = MizzleTracker)]
+pub struct Tracker {
+    known: BTreeSet<InstanceId>,
+}
 
 #[derive(Default)]
 pub struct Scenery {
     pub viewports: Vec<Gd<Viewport>>,
     pub suns: Vec<Gd<DirectionalLight3D>>,
+    pub lamps: Vec<Gd<Light3D>>,
     pub environments: Vec<Gd<WorldEnvironment>>,
 }
 
+#[godot_api]
 impl Tracker {
-    pub fn new(mut tree: Gd<SceneTree>) -> Self {
-        let root = tree.get_root().expect("a tree that holds a node has a root");
-        let below = CLASSES.map(|class| root.find_children_ex("*").type_(class).owned(false).done());
-        let found = below.iter().flat_map(Array::iter_shared).map(|node| node.instance_id());
-        let known = Rc::new(RefCell::new(found.chain([root.instance_id()]).collect::<BTreeSet<_>>()));
-
-        let (heard, classes) = (known.clone(), CLASSES.map(GString::from));
-        let hear = move |arguments: &[&Variant]| {
-            let node = arguments[0].to::<Gd<Node>>();
-            if classes.iter().any(|class| node.is_class(class)) {
-                heard.borrow_mut().insert(node.instance_id());
-            }
+    #[func]
+    fn hear(&mut self, node: Gd<Node>) {
+        let wanted = match_class! { node.clone(),
+            _ @ Viewport => true,
+            _ @ Light3D => true,
+            _ @ WorldEnvironment => true,
+            _ => false,
         };
-        tree.connect("node_added", &Callable::from_fn("Mizzle", hear));
-        Self(known)
+        self.known.extend(wanted.then(|| node.instance_id()));
+    }
+
+    #[func(gd_self)]
+    fn before_drawing(_this: Gd<Self>) {
+        super::run();
+    }
+}
+
+impl Tracker {
+    pub fn new(mut tree: Gd<SceneTree>) -> Gd<Self> {
+        let mut this = Self { known: BTreeSet::new() };
+        let mut unseen = Vec::from_iter(tree.get_root().map(Gd::upcast::<Node>));
+        while let Some(node) = unseen.pop() {
+            unseen.extend(node.get_children_ex().include_internal(true).done().iter_shared());
+            this.hear(node);
+        }
+        let this = Gd::from_object(this);
+        tree.connect("node_added", &this.callable("hear"));
+        RenderingServer::singleton().connect("frame_pre_draw", &this.callable("before_drawing"));
+        this
     }
 
     pub fn survey(&mut self) -> Scenery {
         let mut scenery = Scenery::default();
-        self.0.borrow_mut().retain(|&id| {
+        self.known.retain(|&id| {
             let Some(node) = Gd::<Node>::try_from_instance_id(id).ok().filter(|node| node.is_inside_tree()) else {
                 return false;
             };
-            scenery.viewports.extend(node.clone().try_cast().ok());
-            scenery.suns.extend(node.clone().try_cast().ok());
-            scenery.environments.extend(node.try_cast().ok());
+            match_class! { node,
+                it @ Viewport => scenery.viewports.push(it),
+                it @ DirectionalLight3D => scenery.suns.push(it),
+                it @ Light3D => scenery.lamps.push(it),
+                it @ WorldEnvironment => scenery.environments.push(it),
+            }
             true
         });
         scenery

@@ -18,12 +18,15 @@ use crate::work::{DrawOrder, View, Work, WorldBatch};
 pub struct Worlds {
     /// With whether any of its nodes writes buffers.
     batches: FxHashMap<(Rid, DrawOrder), (Batch, bool)>,
+    /// Of all the nodes in this frame.
+    layers: u32,
     /// There while any batch is.
     effects: Option<Effects>,
 }
 
 impl Worlds {
     pub fn prepare(&mut self, nodes: Vec<Gd<MizzleParticles3D>>, scenery: &Scenery, work: &mut Work) {
+        self.layers = 0;
         let bad_buffers = render::take_bad_buffers();
         for mut node in nodes {
             drop_bad_buffers(&mut node, &bad_buffers);
@@ -49,9 +52,10 @@ impl Worlds {
             let scenario = world.get_scenario();
             if work.batches.iter().any(|batch| batch.scenario == scenario) {
                 effects.attach(scenario, &camera, scenery);
-                let (lighting, sky) = light(&world, &camera, scenery);
+                let (lighting, sky) = light(&world, &camera, self.layers, scenery);
+                let seconds = if camera.get_tree().is_paused() { 0.0 } else { camera.get_process_delta_time() as f32 };
                 let (viewport, cull_mask) = (viewport.get_viewport_rid(), camera.get_cull_mask());
-                work.views.push(View { viewport, scenario, cull_mask, lighting, sky });
+                work.views.push(View { viewport, scenario, cull_mask, seconds, lighting, sky });
             }
         }
     }
@@ -61,6 +65,7 @@ impl Worlds {
         let (cloud, order) = (MizzleParticles3D::cloud(node)?, node.bind().order()?);
         let (batch, writes_buffers) = self.batches.entry((scenario, order)).or_default();
         *writes_buffers |= node.bind().writes_buffers();
+        self.layers |= node.get_layer_mask();
         batch.place(node.instance_id(), cloud, node.get_layer_mask(), FluidLook::default().into())
     }
 }

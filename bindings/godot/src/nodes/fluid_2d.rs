@@ -5,6 +5,7 @@ use godot::classes::notify::CanvasItemNotification;
 use godot::prelude::*;
 use mizzle::Result;
 
+use super::steps::Stamp;
 use super::{Arrays, Cloud, Input, is_scripted, sample, source, warnings};
 use crate::convert::{flat, lifted};
 use crate::frame;
@@ -13,7 +14,7 @@ use crate::resources::MizzleSimpleFluidLook;
 
 /// Draws 2D particles as a liquid that refracts the canvas behind it.
 ///
-/// Set `positions` whenever they move, or choose a `source` to follow. `radii` and `colors` are optional, and each
+/// Set `positions` whenever they move, or choose a `source` to follow. The other arrays are optional, and each
 /// that is not empty must be as long as `positions`.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node2D)]
@@ -34,6 +35,10 @@ pub struct MizzleFluid2D {
     #[export]
     #[var(get = get_source, set = set_source)]
     source: PhantomVar<Option<Gd<Node>>>,
+    /// Whether particles that are set in physics steps, and have velocities, move smoothly between those steps.
+    #[export]
+    #[init(val = true)]
+    smooth_steps: bool,
 
     #[export_group(name = "Particles")]
     /// The centres, in this node's space.
@@ -46,8 +51,12 @@ pub struct MizzleFluid2D {
     /// A colour for each particle. Alpha fades the liquid.
     #[export]
     colors: PackedColorArray,
+    /// In units a second, for `smooth_steps`.
+    #[export]
+    velocities: PackedVector2Array,
 
     followed: Option<InstanceId>,
+    stamp: Stamp,
     pub(crate) problem: Problem,
     base: Base<Node2D>,
 }
@@ -56,7 +65,7 @@ pub struct MizzleFluid2D {
 impl MizzleFluid2D {
     #[func]
     fn set_positions(&mut self, positions: PackedVector2Array) {
-        self.positions = positions;
+        (self.positions, self.stamp) = (positions, Stamp::now());
         if Engine::singleton().is_editor_hint() {
             self.base_mut().queue_redraw();
             self.base_mut().update_configuration_warnings();
@@ -97,28 +106,32 @@ impl MizzleFluid2D {
     /// may run a script.
     pub fn cloud(node: &Gd<Self>) -> Result<Cloud> {
         let source = node.bind().get_source();
-        let followed = source.as_ref().map(|it| source::read::<Vector2>(it, "PackedVector2Array")).transpose()?;
+        let followed = source.clone().map(|it| source::read::<Vector2>(it, "PackedVector2Array")).transpose()?;
         let spatial = source.and_then(|source| source.try_cast::<Node2D>().ok()).filter(|it| it.is_inside_tree());
         let mut transform = spatial.unwrap_or_else(|| node.clone().upcast()).get_global_transform();
 
         let this = node.bind();
-        let (positions, radius) = match followed {
-            Some((points, radius)) => {
-                let points = points.as_slice().iter().map(|&point| flat(transform.basis_xform(point))).collect();
+        let lift = |values: &PackedVector2Array| values.as_slice().iter().copied().map(flat).collect();
+        let (positions, radius, velocities, stamp) = match followed {
+            Some(it) => {
+                let points = it.points.as_slice().iter().map(|&point| flat(transform.basis_xform(point))).collect();
                 transform = Transform2D::IDENTITY.translated(transform.origin);
-                (points, radius.unwrap_or(this.radius))
+                (points, it.radius.unwrap_or(this.radius), lift(&it.velocities), it.stamp)
             }
             None if Engine::singleton().is_editor_hint() && this.lacks_particles() => {
-                (sample(this.radius, 0), this.radius)
+                (sample(this.radius, 0), this.radius, PackedVector3Array::new(), this.stamp)
             }
-            None => (this.positions.as_slice().iter().copied().map(flat).collect(), this.radius),
+            None => (lift(&this.positions), this.radius, lift(&this.velocities), this.stamp),
         };
         let (radii, colors) = (this.radii.clone(), this.colors.clone());
         Ok(Cloud {
-            input: Input::Arrays(Arrays { positions, radius, radii, colors, ..Arrays::default() }),
+            input: Input::Arrays(Arrays { positions, radius, radii, colors, velocities, ..Arrays::default() }),
             transform: lifted(transform),
             color: this.color,
             look: this.look.clone().map(|look| look.into_dyn().upcast()),
+            advance: if this.smooth_steps { stamp.advance() } else { 0.0 },
+            container: Default::default(),
+            diffuse: false,
         })
     }
 }

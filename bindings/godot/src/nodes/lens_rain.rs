@@ -65,7 +65,7 @@ impl MizzleLensRain {
     /// Throws water at the lens. The centre and the radius are in the viewport's coordinates, as the mouse is.
     #[func]
     fn splash(&mut self, centre: Vector2, radius: f32) {
-        if crate::support::obstacle().is_none() {
+        if super::obstacle().is_none() {
             self.pending.splashes.push((centre, radius));
         }
     }

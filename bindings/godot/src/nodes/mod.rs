@@ -2,21 +2,25 @@
 
 mod arrays;
 mod buffer;
+mod container;
 mod fluid_2d;
 mod lens_rain;
 mod particles_3d;
 mod source;
+mod steps;
+mod support;
 
 use godot::prelude::*;
+use mizzle::Container;
 
 pub use self::arrays::Arrays;
 pub use self::buffer::BufferInput;
 pub use self::fluid_2d::MizzleFluid2D;
 pub use self::lens_rain::MizzleLensRain;
 pub use self::particles_3d::MizzleParticles3D;
+pub use self::support::obstacle;
 use crate::problem::Problem;
 use crate::resources::AnyLook;
-use crate::support::obstacle;
 
 pub type LookResource = DynGd<Resource, dyn AnyLook>;
 
@@ -33,6 +37,10 @@ pub struct Cloud {
     pub transform: Transform3D,
     pub color: Color,
     pub look: Option<LookResource>,
+    /// In seconds, along the velocities.
+    pub advance: f32,
+    pub container: Container,
+    pub diffuse: bool,
 }
 
 /// What the editor shows beside a node.

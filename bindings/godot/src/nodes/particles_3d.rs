@@ -6,7 +6,8 @@ use godot::global::push_error;
 use godot::prelude::*;
 use mizzle::{Error, LookDesc, Result};
 
-use super::{Arrays, BufferInput, Cloud, Input, LookResource, is_scripted, sample, source, warnings};
+use super::steps::Stamp;
+use super::{Arrays, BufferInput, Cloud, Input, LookResource, container, is_scripted, sample, source, warnings};
 use crate::frame;
 use crate::problem::Problem;
 use crate::work::DrawOrder;
@@ -35,6 +36,21 @@ pub struct MizzleParticles3D {
     #[export]
     #[var(get = get_source, set = set_source)]
     source: PhantomVar<Option<Gd<Node>>>,
+    /// Whether particles that are set in physics steps, and have velocities, move smoothly between those steps.
+    #[export]
+    #[init(val = true)]
+    smooth_steps: bool,
+    /// A [CollisionShape3D] or a [MeshInstance3D] with a box, a cylinder or a sphere. Fluid is smooth against the
+    /// inside of it, and nothing bulges through.
+    #[export]
+    #[var(get = get_container, set = set_container)]
+    container: PhantomVar<Option<Gd<Node3D>>>,
+    /// Whether particles outside the container are drawn, as when a glass is poured.
+    #[export]
+    container_spills: bool,
+    /// Whether these particles are the foam, spray and bubbles of the fluid that has the same look resource.
+    #[export]
+    diffuse: bool,
     /// Whether fluids and soft particles are drawn under or over Godot's transparent objects. Liquid in a glass comes
     /// before the glass. Impostors are opaque, and always come before.
     #[export]
@@ -57,7 +73,7 @@ pub struct MizzleParticles3D {
     /// A colour for each particle. Alpha fades fluid and sprites.
     #[export]
     colors: PackedColorArray,
-    /// In units a second, for sprites to stretch along.
+    /// In units a second. Sprites stretch along them, fluid foams by them, and TAA follows them.
     #[export]
     velocities: PackedVector3Array,
     /// With `principal_radii`, makes each particle an ellipsoid: its rotation, as a quaternion's x, y, z and w.
@@ -74,6 +90,8 @@ pub struct MizzleParticles3D {
     frames: PackedFloat32Array,
 
     followed: Option<InstanceId>,
+    vessel: Option<InstanceId>,
+    stamp: Stamp,
     buffer: Option<BufferInput>,
     pub(crate) problem: Problem,
     base: Base<VisualInstance3D>,
@@ -99,7 +117,7 @@ impl MizzleParticles3D {
     #[func]
     fn set_buffer(&mut self, buffer: Rid, count: u32, layout: VarDictionary) {
         match BufferInput::new(buffer, count, &layout) {
-            Ok(input) => self.buffer = Some(input),
+            Ok(input) => (self.buffer, self.stamp) = (Some(input), Stamp::now()),
             Err(error) => push_error(&[format!("{}.set_buffer: {error}", self.base().get_name()).to_variant()]),
         }
     }
@@ -112,13 +130,23 @@ impl MizzleParticles3D {
 
     #[func]
     fn set_positions(&mut self, positions: PackedVector3Array) {
-        self.positions = positions;
+        (self.positions, self.stamp) = (positions, Stamp::now());
         if Engine::singleton().is_editor_hint() {
             // The editor draws a frame only if the server has been told something.
             let (instance, layers) = (self.base().get_instance(), self.base().get_layer_mask());
             RenderingServer::singleton().instance_set_layer_mask(instance, layers);
             self.base_mut().update_configuration_warnings();
         }
+    }
+
+    #[func]
+    fn get_container(&self) -> Option<Gd<Node3D>> {
+        source::find(self.vessel)
+    }
+
+    #[func]
+    fn set_container(&mut self, container: Option<Gd<Node3D>>) {
+        self.vessel = container.map(|node| node.instance_id());
     }
 
     #[func]
@@ -186,20 +214,20 @@ impl MizzleParticles3D {
     /// The node is not bound while its source is read, since that may run a script.
     pub fn cloud(node: &mut Gd<Self>) -> Result<Cloud> {
         let source = node.bind().get_source().filter(|_| node.bind().buffer.is_none());
-        let followed = source.as_ref().map(|it| source::read::<Vector3>(it, "PackedVector3Array")).transpose()?;
+        let followed = source.clone().map(|it| source::read::<Vector3>(it, "PackedVector3Array")).transpose()?;
         let spatial = source.and_then(|source| source.try_cast::<Node3D>().ok()).filter(|it| it.is_inside_tree());
         let mut transform = spatial.unwrap_or_else(|| node.clone().upcast()).get_global_transform_interpolated();
 
         let this = node.bind();
-        let (positions, radius) = match followed {
-            Some((mut points, radius)) => {
+        let (positions, radius, velocities, stamp) = match followed {
+            Some(mut it) => {
                 let basis = std::mem::replace(&mut transform.basis, Basis::IDENTITY);
                 if basis != Basis::IDENTITY {
-                    points.as_mut_slice().iter_mut().for_each(|point| *point = basis * *point);
+                    it.points.as_mut_slice().iter_mut().for_each(|point| *point = basis * *point);
                 }
-                (points, radius.unwrap_or(this.radius))
+                (it.points, it.radius.unwrap_or(this.radius), it.velocities, it.stamp)
             }
-            None => (this.own_positions(), this.radius),
+            None => (this.own_positions(), this.radius, this.velocities.clone(), this.stamp),
         };
         let input = match this.buffer.clone() {
             Some(mut buffer) => {
@@ -211,13 +239,22 @@ impl MizzleParticles3D {
                 radius,
                 radii: this.radii.clone(),
                 colors: this.colors.clone(),
-                velocities: this.velocities.clone(),
+                velocities,
                 orientations: this.orientations.clone(),
                 principal_radii: this.principal_radii.clone(),
                 rotations: this.rotations.clone(),
                 frames: this.frames.clone(),
             }),
         };
-        Ok(Cloud { input, transform, color: this.color, look: this.look.clone() })
+        let container = this.get_container().map(|it| container::read(it, transform, this.container_spills));
+        Ok(Cloud {
+            input,
+            transform,
+            color: this.color,
+            look: this.look.clone(),
+            advance: if this.smooth_steps { stamp.advance() } else { 0.0 },
+            container: container.transpose()?.unwrap_or_default(),
+            diffuse: this.diffuse,
+        })
     }
 }

@@ -2,10 +2,10 @@
 
 use glam::Mat4;
 use godot::classes::rendering_device::{DataFormat, TextureSamples, TextureUsageBits as Usage};
-use godot::classes::{RenderData, RenderSceneBuffersRd, RenderSceneData, RenderingServer};
+use godot::classes::{RenderData, RenderSceneBuffersRd, RenderingServer};
 use godot::obj::EngineBitfield;
 use godot::prelude::*;
-use mizzle::{Camera, Frame, Images, Result, Stages, ViewDesc};
+use mizzle::{Camera, Frame, Images, Lighting, Result, Stages, ViewDesc};
 use rustc_hash::FxHashMap;
 
 use super::lent::{self, BufferProbe};
@@ -45,6 +45,8 @@ struct ViewState {
     scratch: Store,
     /// For each draw order.
     problems: [Problem; 2],
+    /// Where the camera was in the last frame and is in this one.
+    eyes: [Option<Transform3D>; 2],
     /// In this frame.
     has_drawn_early: bool,
     has_cleared_outputs: bool,
@@ -59,6 +61,7 @@ impl Worlds {
         renew(&mut self.viewports, work.views.iter().map(|view| view.viewport), ViewState::default);
         for state in self.viewports.values_mut() {
             (state.has_drawn_early, state.has_cleared_outputs) = (false, false);
+            state.eyes = [state.eyes[1], None];
         }
         let skies = work.views.iter().filter_map(|view| view.sky.as_ref());
         renew(&mut self.skies, skies.map(|sky| (sky.environment, sky.rid)), BakedSky::default);
@@ -84,7 +87,8 @@ impl Worlds {
             return;
         };
 
-        let (mut lighting, mut environment) = (view.lighting, None);
+        let transform = *state.eyes[1].insert(scene.get_cam_transform());
+        let (mut lighting, mut environment) = (seen_from(transform.origin, view.lighting), None);
         if let Some(sky) = &view.sky {
             let baked = self.skies.get_mut(&(sky.environment, sky.rid)).expect("each sky has a state");
             if let Some(effect) = self.work.effect.filter(|_| baked.note_drawn(sky)) {
@@ -104,11 +108,13 @@ impl Worlds {
                     OUTPUTS.map(|(name, _)| Some(Image(buffers.get_texture_slice(CONTEXT, name, eye, 0, 1, 1))));
             }
             let resolved = buffers.get_color_layer(eye);
+            let places = [state.eyes[0].unwrap_or(transform), transform];
+            let camera = camera(places, scene.get_view_projection(eye), view.seconds, Image(resolved));
             let frame = Frame {
                 lighting,
                 stages: Stages { screen: false, ..Stages::default() },
                 buffers: batch.frozen.buffers.iter().map(|&buffer| (buffer.0.to_u64(), buffer)).collect(),
-                ..Frame::new(camera(&scene, eye, Image(resolved)), images)
+                ..Frame::new(camera, images)
             };
             let desc = ViewDesc { layer_mask: view.cull_mask, ..ViewDesc::default() };
             let drawn = executor.draw(resident, &mut state.scratch, &batch.frozen.snapshot, &desc, &frame)?;
@@ -128,23 +134,43 @@ fn targets(buffers: &RenderSceneBuffersRd, eye: u32, order: DrawOrder) -> Images
     let color = |samples| Some(Image(buffers.get_color_layer_ex(eye).msaa(samples).done()));
     // Mobile never fills its resolved depth.
     let depth = Some(Image(buffers.get_depth_layer_ex(eye).msaa(multisampled).done()));
+    // Godot has this image only for TAA, a temporal upscaler or an effect that asks for it.
+    let has_motion = buffers.has_texture("render_buffers", "velocity");
+    let motion = |samples| has_motion.then(|| Image(buffers.get_velocity_layer_ex(eye).msaa(samples).done()));
     if multisampled && order == DrawOrder::AfterTransparent {
-        // Godot has resolved the colour for the last time.
-        Images { color_target: color(false), depth_source: depth, ..Images::default() }
+        // Godot has resolved its images for the last time.
+        Images { color_target: color(false), depth_source: depth, motion_output: motion(false), ..Images::default() }
     } else {
-        Images { color_target: color(multisampled), depth_target: depth, ..Images::default() }
+        let (color_target, motion_output) = (color(multisampled), motion(multisampled));
+        Images { color_target, depth_target: depth, motion_output, ..Images::default() }
     }
 }
 
-fn camera(scene: &RenderSceneData, eye: u32, color: Image) -> Camera {
-    let (transform, projection) = (scene.get_cam_transform(), scene.get_view_projection(eye));
+fn seen_from(origin: Vector3, mut lighting: Lighting) -> Lighting {
+    for lamp in &mut lighting.lamps {
+        lamp.position = (Vector3::from_array(lamp.position) - origin).to_array();
+    }
+    lighting.fog.height -= origin.y;
+    lighting
+}
+
+fn camera([before, now]: [Transform3D; 2], projection: Projection, frame_seconds: f32, color: Image) -> Camera {
+    let projection = Mat4::from_cols_array_2d(&projection.cols.map(|column| column.to_array()));
+    let view = |place: Transform3D| {
+        Mat4::from_mat3(mat3(place.basis).inverse()) * Mat4::from_translation(vec3(now.origin - place.origin))
+    };
     Camera {
         // Mobile keeps half of each colour in its integer format.
         pre_exposure: if color.format().get_format() == DataFormat::R16G16B16A16_SFLOAT { 1.0 } else { 0.5 },
-        origin: vec3(transform.origin).as_dvec3().into(),
-        view: Mat4::from_mat3(mat3(transform.basis).inverse()).to_cols_array(),
-        projection: bytemuck::cast(projection.cols.map(|column| column.to_array())),
+        origin: vec3(now.origin).as_dvec3().into(),
+        view: view(now).to_cols_array(),
+        projection: projection.to_cols_array(),
         reversed_z: true,
+        // Godot does not tell its jitter. In the same projection for both frames, it cancels.
+        previous_view_projection: (projection * view(before)).to_cols_array(),
+        frame_seconds,
+        // Godot's vectors point to where a surface was.
+        motion_scale: [-1.0; 2],
         ..Camera::default()
     }
 }

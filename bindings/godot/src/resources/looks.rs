@@ -2,11 +2,14 @@
 
 use godot::classes::Texture2D;
 use godot::prelude::*;
-use mizzle::{Blend, ColorMixing, FluidLook, ImpostorLook, ImpostorShape, LookDesc, Result};
+use mizzle::{Blend, ColorMixing, FluidLook, FluidPreset, ImpostorLook, ImpostorShape, LookDesc, Result};
 use mizzle::{SimpleFluidLook, SoftBlend, SoftLook};
 
 use super::shading::MizzleShading;
 use super::{Lend, OwnedShading, settings};
+
+const NO_PRESET: i32 = -1;
+const PRESETS: &str = "Choose...:-1,Water:0,Sea:1,Milk:2,Paint:3,Honey:4,Blood:5,Lava:6,Mercury:7";
 
 pub trait AnyLook {
     fn desc(&self, lend: Lend) -> Result<LookDesc>;
@@ -31,6 +34,10 @@ settings! {
         /// Thinner fluid is not drawn.
         #[export(range = (0.0, 1.0, 0.001, or_greater, suffix = "m"))] thickness_cutoff: f32,
         #[export_group(name = "Surface")]
+        /// Multiplied by the node's and the particles' colour.
+        #[export(color_no_alpha)] color: Color,
+        /// Light that deep or opaque fluid gives off.
+        #[export(color_no_alpha)] emission: Color,
         /// From rough to polished.
         #[export(range = (0.0, 1.0, 0.01))] smoothness: f32,
         /// At 1, the fluid is a metal of the particles' colour.
@@ -54,7 +61,16 @@ settings! {
         #[export(range = (1.0, 3.0, 0.001))] refractive_index: f32,
         /// Whether a pixel takes the colour of the particles at the surface, as in paint, or of all along the ray.
         #[export(enum = (Surface, Multiply))] color_mixing: u32,
+        #[export_group(name = "Foam")]
+        /// How much foam and spray comes of the particles' velocities, unless a diffuse node shares this look.
+        #[export(range = (0.0, 4.0, 0.01))] foam: f32,
+        /// The speed at which churning fluid foams. 0 means 60 particle radii a second.
+        #[export(range = (0.0, 20.0, 0.01, or_greater, suffix = "m/s"))] foam_speed: f32,
+        /// The colour of foam, spray and bubbles.
+        #[export(color_no_alpha)] foam_color: Color,
         #[export_group(name = "Drawing")]
+        /// With two, fluid behind the nearest has a surface of its own. Automatic is two where looks or colours differ.
+        #[export(enum = (Automatic, One, Two))] depth_layers: u32,
         /// How the fluid joins the scene. Only Refract bends it.
         #[export(enum = (Refract, Alpha, Additive, Multiply))] blend: u32,
         /// Whether the surface hides transparent objects that are drawn after it, and is seen by depth of field.
@@ -69,6 +85,11 @@ settings! {
     others {
         /// A function of your own that gives each pixel's colour.
         #[export] shading: Option<Gd<MizzleShading>>,
+        #[export_group(name = "")]
+        /// Choosing one replaces all settings but the shading, as `apply_preset` does. It is not saved.
+        #[export]
+        #[var(get = no_preset, set = apply_preset, hint = ENUM, hint_string = PRESETS, usage_flags = [EDITOR])]
+        preset: PhantomVar<i32>,
     }
 }
 
@@ -92,6 +113,48 @@ impl MizzleFluidLook {
     /// The product of the colours along the ray.
     #[constant]
     const COLOR_MIXING_MULTIPLY: u32 = ColorMixing::Multiply as u32;
+    /// The default look.
+    #[constant]
+    const PRESET_WATER: u32 = FluidPreset::Water as u32;
+    /// Green, cloudy water with foam.
+    #[constant]
+    const PRESET_SEA: u32 = FluidPreset::Sea as u32;
+    /// White, and clear only in thin films.
+    #[constant]
+    const PRESET_MILK: u32 = FluidPreset::Milk as u32;
+    /// Opaque, glossy, and in the particles' colour.
+    #[constant]
+    const PRESET_PAINT: u32 = FluidPreset::Paint as u32;
+    /// Clear amber.
+    #[constant]
+    const PRESET_HONEY: u32 = FluidPreset::Honey as u32;
+    /// Dark red.
+    #[constant]
+    const PRESET_BLOOD: u32 = FluidPreset::Blood as u32;
+    /// Opaque and glowing.
+    #[constant]
+    const PRESET_LAVA: u32 = FluidPreset::Lava as u32;
+    /// A liquid mirror.
+    #[constant]
+    const PRESET_MERCURY: u32 = FluidPreset::Mercury as u32;
+
+    /// Replaces all settings but the shading with those of one of the `PRESET_` constants.
+    #[func]
+    fn apply_preset(&mut self, preset: i32) {
+        match bytemuck::checked::try_cast::<_, FluidPreset>(preset) {
+            Ok(preset) => {
+                self.assign(preset.into());
+                self.base_mut().notify_property_list_changed();
+            }
+            Err(_) if preset == NO_PRESET => {}
+            Err(_) => godot_error!("apply_preset: {preset} is not one of the PRESET_ constants"),
+        }
+    }
+
+    #[func]
+    fn no_preset(&self) -> i32 {
+        NO_PRESET
+    }
 }
 
 #[godot_dyn]

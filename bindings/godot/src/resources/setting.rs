@@ -17,8 +17,8 @@ pub trait Setting<T> {
     fn to_core(&self, lend: Lend) -> Option<T>;
 }
 
-/// Declares a class with the methods `with_defaults` and `describe`. A setting has the name and the default of the
-/// descriptor's field, and its doc comment is its tooltip. The fields under `others` are not the descriptor's.
+/// Declares a class with the methods `with_defaults`, `assign` and `describe`. A setting has the name and the default
+/// of the descriptor's field, and its doc comment is its tooltip. The fields under `others` are not the descriptor's.
 macro_rules! settings {
     (
         $(#[$($class_attribute:tt)*])*
@@ -41,12 +41,13 @@ macro_rules! settings {
 
         impl $class {
             fn with_defaults(base: Base<$base>) -> Self {
-                let desc = $desc::default();
-                Self {
-                    $($field: $crate::resources::Setting::from_core(desc.$field),)*
-                    $($other: Default::default(),)*
-                    base,
-                }
+                let mut this = Self { $($field: Default::default(),)* $($other: Default::default(),)* base };
+                this.assign($desc::default());
+                this
+            }
+
+            fn assign(&mut self, desc: $desc) {
+                $(self.$field = $crate::resources::Setting::from_core(desc.$field);)*
             }
 
             pub fn describe(&self, lend: $crate::resources::Lend) -> mizzle::Result<$desc> {

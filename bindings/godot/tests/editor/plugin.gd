@@ -68,8 +68,10 @@ func _test_tooltips() -> void:
 
 ## Near the middle of the 3D viewport, and off its axes.
 func _middle() -> Color:
-	for frame: int in 3:
-		await get_tree().process_frame
+	await get_tree().process_frame
+	RenderingServer.force_draw()
+	# The scene dock shows warnings half a second late.
+	await get_tree().create_timer(1.0).timeout
 	RenderingServer.force_draw()
 	var picture: Image = EditorInterface.get_editor_viewport_3d().get_texture().get_image()
 	return picture.get_pixelv(picture.get_size() / 2 + Vector2i(1, -1) * picture.get_height() / 16)

@@ -32,6 +32,35 @@ func test_sun_and_ambient_color() -> void:
 	await _compare(stage, "the camera's own environment")
 
 
+## Each ball has its own light, in the same place beside it.
+func test_lamps() -> void:
+	for type: String in ["OmniLight3D", "SpotLight3D"]:
+		var stage: Stage = _two_balls()
+		stage.camera.position += Vector3(0.5, 0.5, 0.0)
+		stage.get_child(-1).layers = 2
+		for layer: int in [1, 2]:
+			var lamp: Light3D = ClassDB.instantiate(type)
+			lamp.position = Vector3(3.0 * layer - 4.5, 0.2, 3.5)
+			lamp.light_color = Color(0.7, 0.8, 1.0)
+			lamp.light_energy = 1.5
+			lamp.light_specular = 0.0
+			lamp.light_cull_mask = layer
+			stage.add_child(lamp)
+		await _compare(stage, type, 0.02 if type == "OmniLight3D" else 0.08)
+
+
+func test_fog() -> void:
+	var stage: Stage = _two_balls()
+	stage.camera.position.y = 0.5
+	stage.environment.fog_enabled = true
+	stage.environment.fog_density = 0.1
+	await _compare(stage, "fog")
+	stage.environment.fog_density = 0.02
+	stage.environment.fog_height = 1.0
+	stage.environment.fog_height_density = 0.7
+	await _compare(stage, "height fog")
+
+
 func test_ambient_light_of_the_sky() -> void:
 	var stage: Stage = _two_balls()
 	_add_sky(stage)

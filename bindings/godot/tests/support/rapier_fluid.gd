@@ -3,3 +3,9 @@ extends Node3D
 
 @export var radius: float = 0.3
 @export var points: PackedVector3Array = []
+
+var velocities: PackedVector3Array = []
+
+
+func get_velocities() -> PackedVector3Array:
+	return velocities

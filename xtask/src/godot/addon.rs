@@ -43,6 +43,11 @@ pub fn install(project: &Project, godot_project: &Path) -> Result<()> {
     Ok(cmd!(shell, "unzip -q -o {zip} -d {godot_project}").quiet().run()?)
 }
 
+/// Does the one thing that a game needs of the editor.
+pub fn list(shell: &Shell, godot_project: &Path) -> Result<()> {
+    Ok(shell.write_file(godot_project.join(".godot/extension_list.cfg"), "res://addons/mizzle/mizzle.gdextension\n")?)
+}
+
 /// Leaves out what Godot and `install` have put in a project.
 pub fn copy_tree(shell: &Shell, from: &Path, to: &Path) -> Result<()> {
     shell.create_dir(to)?;

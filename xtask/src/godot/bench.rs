@@ -4,12 +4,12 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 
 use super::test::Sandbox;
-use super::{Engine, output};
+use super::{Engine, addon, output};
 use crate::Project;
 
 pub fn bench(project: &Project) -> Result<()> {
     let (shell, sandbox, godot) = (&project.shell, Sandbox::new(project)?, Engine::find(project)?);
-    sandbox.list_extension(shell)?;
+    addon::list(shell, &sandbox.project())?;
     let pictures = shell.create_dir(project.target.join("bench-godot"))?;
     let script = godot.unattended(&sandbox.project())?.args(["--script", "res://benches/frames.gd", "--"]);
     let report = last_line(&output::run(script.args([&sandbox.data(), &pictures]))?)?;

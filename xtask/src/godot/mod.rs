@@ -22,10 +22,8 @@ const GDTOOLKIT: &str = "4.5.0";
 pub fn demo(project: &Project, arguments: &[String]) -> Result<()> {
     let demo = project.shell.current_dir().join(ROOT).join("demo");
     addon::install(project, &demo)?;
-    let godot = Engine::find(project)?;
-    // Only the editor lists a project's extensions.
-    godot.command(&demo).args(["--headless", "--import"]).ignore_stdout().run()?;
-    Ok(godot.command(&demo).args(arguments).run()?)
+    addon::list(&project.shell, &demo)?;
+    Ok(Engine::find(project)?.command(&demo).args(arguments).run()?)
 }
 
 /// Godot itself checks the types, when the tests load each script.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
-use xshell::{Shell, TempDir, cmd};
+use xshell::{TempDir, cmd};
 
 use super::addon::{self, copy_tree};
 use super::{Engine, ROOT, output};
@@ -13,7 +13,7 @@ use crate::{DEMO, Project, build, setup};
 /// Each run's name, Godot's arguments and the suites.
 const RUNS: [(&str, &str, &str); 5] = [
     ("editor", "--editor", "test"),
-    ("forward-plus", "--gpu-validation", "parity drawing lighting nodes fluids canvas demo lifetime"),
+    ("forward-plus", "--gpu-validation", "parity lighting nodes demo canvas fluids drawing lifetime"),
     (
         "mobile",
         "--gpu-validation --rendering-method mobile --render-thread separate",
@@ -54,12 +54,6 @@ impl Sandbox {
     pub fn data(&self) -> PathBuf {
         self.directory.path().join("data")
     }
-
-    /// Does the one thing that a game needs of the editor.
-    pub fn list_extension(&self, shell: &Shell) -> Result<()> {
-        let list = self.project().join(".godot/extension_list.cfg");
-        Ok(shell.write_file(list, "res://addons/mizzle/mizzle.gdextension\n")?)
-    }
 }
 
 pub fn test(project: &Project, arguments: &[String]) -> Result<()> {
@@ -71,10 +65,11 @@ pub fn test(project: &Project, arguments: &[String]) -> Result<()> {
     let (shell, sandbox, godot) = (&project.shell, Sandbox::new(project)?, Engine::find(project)?);
     write_references(project, &godot, &sandbox.data())?;
     if chosen[0].0 != "editor" {
-        sandbox.list_extension(shell)?;
+        addon::list(shell, &sandbox.project())?;
     } else {
         // In the session in which it first builds its class reference, Godot drops that of extensions.
-        godot.unattended(&sandbox.project())?.args(["--headless", "--import"]).ignore_stdout().run()?;
+        shell.write_file(sandbox.data().join("project.godot"), "config_version=5\n")?;
+        godot.unattended(&sandbox.data())?.args(["--headless", "--import"]).output()?;
     }
     for (name, options, suites) in chosen {
         eprintln!("Godot: {name}");

@@ -14,9 +14,9 @@ impl Executor {
     /// Builds and binds a shader with all its switches off, and with all on. Its commands are indirect and empty,
     /// since no shader is written to run on nothing.
     pub fn check(&mut self, shader: &'static Shader) -> Result<()> {
-        let pixel = |format, usage, size| TextureDesc::new(format, [1, 1], usage).create("check", &[vec![0; size]]);
-        let color = pixel(DataFormat::R16G16B16A16_SFLOAT, Usage::COLOR_ATTACHMENT_BIT, 8)?;
-        let depth = pixel(DataFormat::D32_SFLOAT, Usage::DEPTH_STENCIL_ATTACHMENT_BIT, 4)?;
+        let pixel = |format, usage| TextureDesc::new(format, [1, 1], usage).create("check", &[]);
+        let color = pixel(DataFormat::R16G16B16A16_SFLOAT, Usage::COLOR_ATTACHMENT_BIT)?;
+        let depth = pixel(DataFormat::D32_SFLOAT, Usage::DEPTH_STENCIL_ATTACHMENT_BIT)?;
         let [color_target, depth_target] = [&color, &depth].map(|texture| Some(Image(texture.rid())));
         let frame = Frame::new(Camera::default(), Images { color_target, depth_target, ..Images::default() });
 

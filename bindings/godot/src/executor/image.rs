@@ -65,7 +65,7 @@ impl TextureDesc {
         Self { format, size, usage, mips: 1, samples: TextureSamples::SAMPLES_1, cube: false }
     }
 
-    /// `layers` has the mips of each layer one after another. Without them, the texture is zero.
+    /// `layers` has the mips of each layer one after another. Without them, a colour texture is zero.
     pub fn create(&self, name: &str, layers: &[Vec<u8>]) -> Result<DeviceRid> {
         let mut format = RdTextureFormat::new_gd();
         format.set_format(self.format);
@@ -83,7 +83,7 @@ impl TextureDesc {
         let rid = device.texture_create_ex(&format, &RdTextureView::new_gd()).data(&data).done();
         let texture = DeviceRid::new(rid, &name)?;
         device.set_resource_name(rid, &name);
-        if layers.is_empty() {
+        if layers.is_empty() && !self.usage.is_set(Usage::DEPTH_STENCIL_ATTACHMENT_BIT) {
             // Filtering beside what has been written must not meet a NaN.
             device.texture_clear(rid, Color::TRANSPARENT_BLACK, 0, self.mips, 0, format.get_array_layers());
         }

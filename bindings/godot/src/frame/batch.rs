@@ -33,6 +33,7 @@ struct KnownLook {
 
 struct KnownActor {
     handle: Actor,
+    desc: ActorDesc,
     /// The last that were pushed, and what came of that.
     arrays: Option<(Arrays, Result<()>)>,
     linear_colors: Vec<[f32; 4]>,
@@ -50,6 +51,7 @@ impl Batch {
     /// Has a node's particles in the next snapshot. What is refused stays as it was, and the rest still changes.
     pub fn place(&mut self, node: InstanceId, cloud: Cloud, layers: u32, default_look: LookDesc) -> Result<()> {
         if cloud.transform.basis.determinant() == 0.0 {
+            self.hide(node);
             return Ok(());
         }
         let (look, look_outcome) = self.look(cloud.look.as_ref(), default_look)?;
@@ -70,10 +72,12 @@ impl Batch {
             }
             Entry::Vacant(new) => new.insert(KnownActor {
                 handle: self.scene.create_actor(&desc)?,
+                desc,
                 arrays: None,
                 linear_colors: Vec::new(),
             }),
         };
+        actor.desc = desc;
         match cloud.input {
             Input::Arrays(arrays) => {
                 let outcome = actor.push(&self.scene, arrays);
@@ -90,6 +94,14 @@ impl Batch {
             }
         }
         look_outcome
+    }
+
+    /// Keeps a node's particles and shaders, if it has any here, so that showing it again costs nothing.
+    pub fn hide(&mut self, node: InstanceId) {
+        let Some(actor) = self.actors.get(&node) else { return };
+        if self.scene.update_actor(actor.handle, &ActorDesc { layers: 0, ..actor.desc }).is_ok() {
+            self.placed.insert(node);
+        }
     }
 
     /// The handle, and whether the resource's present settings were accepted.

@@ -33,6 +33,8 @@ impl Worlds {
             if node.is_visible_in_tree() {
                 let result = self.place(&mut node);
                 report(&mut node, |node| &mut node.problem, result);
+            } else {
+                self.batches.values_mut().for_each(|(batch, _)| batch.hide(node.instance_id()));
             }
         }
         self.batches.retain(|_, (batch, _)| !batch.is_empty());

@@ -14,11 +14,11 @@ func test_each_scene_shows_moving_particles() -> void:
 		stage.size_2d_override = Vector2i(1280, 720)
 		stage.size_2d_override_stretch = true
 		var scene: Node = (load(Menu.SCENES[title]) as PackedScene).instantiate()
+		_strip(scene)
 		stage.add_child(scene)
-		# Only the particles may change the picture. Shadows would take Godot long to compile.
+		# Only the particles may change the picture.
 		for node: Node in scene.find_children("*", "Node3D"):
 			node.set_process(node is MizzleParticles3D)
-			node.set("shadow_enabled", false)
 		await stage.shoot(2)
 		var first: Image = stage.picture
 		for step: int in 20 if title == "2D" else 1:
@@ -31,3 +31,14 @@ func test_each_scene_shows_moving_particles() -> void:
 func test_the_other_scripts_are_typed() -> void:
 	check((load("res://benches/frames.gd") as GDScript).can_instantiate(), "the benchmark compiles")
 	check((load("res://scenes/menu.tscn") as PackedScene).can_instantiate(), "the menu loads")
+
+
+## Takes out the scenery, which a software driver would take minutes to compile.
+func _strip(scene: Node) -> void:
+	for node: Node in scene.find_children("*", "", true, false):
+		if node is MeshInstance3D and node.visible:
+			node.mesh = null
+		elif node is Light3D:
+			node.shadow_enabled = false
+		elif node is WorldEnvironment:
+			node.environment = null

@@ -29,12 +29,12 @@ func test_hdr_2d() -> void:
 
 
 func test_taa() -> void:
-	await _try({"use_taa": true}, 24)
+	await _try({"use_taa": true}, 12)
 
 
 func test_msaa_with_taa_and_fsr() -> void:
 	var fsr: int = Viewport.SCALING_3D_MODE_FSR
-	await _try({"use_taa": true, "msaa_3d": Viewport.MSAA_4X, "scaling_3d_mode": fsr, "scaling_3d_scale": 0.7}, 24)
+	await _try({"use_taa": true, "msaa_3d": Viewport.MSAA_4X, "scaling_3d_mode": fsr, "scaling_3d_scale": 0.7}, 12)
 
 
 ## Subsurface scattering has Godot add specular light late, over all that is drawn by then.

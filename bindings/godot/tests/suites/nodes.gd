@@ -213,6 +213,9 @@ func test_viewports_layers_and_worlds() -> void:
 	ball.hide()
 	await first.shoot()
 	check_color(first.at(2, 0), Stage.BACKGROUND, "a hidden node")
+	ball.show()
+	await first.shoot()
+	check_color(first.at(2, 0), ORANGE, "a node that is shown again")
 
 
 func test_the_users_compositors_stay_theirs() -> void:

@@ -135,7 +135,10 @@ fn run(task: &str, arguments: &[String]) -> Result<()> {
         ("test-csharp", []) => csharp::test(&project),
         ("bench-csharp", []) => csharp::bench(&project),
         ("header", []) => header::write(&project),
-        ("build" | "lint" | "header" | "test-sdk" | "test-csharp" | "bench-csharp" | "bench-godot" | "dist", [extra, ..]) => {
+        (
+            "build" | "lint" | "header" | "test-sdk" | "test-csharp" | "bench-csharp" | "bench-godot" | "dist",
+            [extra, ..],
+        ) => {
             bail!("{task} takes no arguments, but got '{extra}'")
         }
         ("help" | "--help" | "-h", _) => {

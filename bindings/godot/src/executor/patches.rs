@@ -1,4 +1,4 @@
-//! Two changes to naga's SPIR-V that Godot needs.
+//! The changes to naga's SPIR-V that Godot needs.
 
 use spirv::{Decoration, Op, StorageClass};
 
@@ -25,6 +25,7 @@ pub fn patch(words: &[u32]) -> Vec<u32> {
     }
     module.pad_push_constants();
     module.select_components();
+    module.store_initial_values();
     let encode =
         |(op, operands): Instruction| [(operands.len() as u32 + 1) << 16 | op as u32].into_iter().chain(operands);
     module.header.into_iter().chain(module.instructions.into_iter().flat_map(encode)).collect()
@@ -63,6 +64,24 @@ impl Module {
         let id = operands[0];
         let first = self.position(Op::MemberDecorate, |it| it[0] == id).expect("a block's member has an offset");
         self.instructions.insert(first, (Op::MemberDecorate, vec![id, 1, Decoration::Offset as u32, PUSH_BYTES - 4]));
+    }
+
+    /// Godot's optimiser overlooks a local variable's initial value: if one branch alone stores to the variable, all
+    /// that follows may get that value. A store in place of the initial value keeps it from that.
+    fn store_initial_values(&mut self) {
+        let mut stores = Vec::new();
+        for (op, mut operands) in std::mem::take(&mut self.instructions) {
+            match (op, &operands[..]) {
+                (Op::Variable, &[_, id, class, value]) if class == StorageClass::Function as u32 => {
+                    stores.push((Op::Store, vec![id, value]));
+                    operands.pop();
+                }
+                // A function's variables come before all else in it.
+                (Op::Variable, _) => {}
+                _ => self.instructions.append(&mut stores),
+            }
+            self.instructions.push((op, operands));
+        }
     }
 
     /// Replaces each dynamic index into a vector, of which Godot's optimiser prints a complaint, with selections.

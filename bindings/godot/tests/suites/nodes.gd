@@ -113,6 +113,21 @@ func test_custom_shading_of_fluid() -> void:
 		check_color(stage.at(0, 0), Color(0.214, 0.5, factor * Stage.THICKNESS), "shaded fluid", 0.03)
 
 
+## Godot's optimiser of SPIR-V would give both sides the value that only one stores.
+func test_a_variable_keeps_its_initial_value() -> void:
+	var stage: Stage = new_stage()
+	var look: MizzleImpostorLook = stage.add_ball(Vector3.ZERO, 1.5, Color.WHITE).look
+	look.shading.code = """fn shade(surface: Surface) -> vec4f {
+		var red = 0.2;
+		var green = 0.2;
+		if surface.normal.x > 0.0 { red = 0.8; } else { green = 0.8; }
+		return vec4f(vec3f(red, green, 0.0) * pre_exposure(), 1.0);
+	}"""
+	await stage.shoot()
+	check_color(stage.at(1, 0), Color(0.8, 0.2, 0), "the right side")
+	check_color(stage.at(-1, 0), Color(0.2, 0.8, 0), "the left side")
+
+
 func test_simple_fluid_in_3d() -> void:
 	var stage: Stage = new_stage()
 	var look: MizzleSimpleFluidLook = MizzleSimpleFluidLook.new()

@@ -175,7 +175,6 @@ pub fn stage(project: &Project, libraries: &[(&str, PathBuf)]) -> Result<PathBuf
 }
 
 /// Writes the tarball that Unity's package manager installs.
-#[expect(dead_code)]
 pub fn pack(project: &Project, linux: PathBuf, windows: PathBuf, directory: &Path) -> Result<PathBuf> {
     let staged = stage(project, &[("libmizzle.so", linux), ("mizzle.dll", windows)])?;
     let manifest: serde_json::Value = serde_json::from_str(&project.shell.read_file(staged.join("package.json"))?)?;

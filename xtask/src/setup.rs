@@ -72,7 +72,8 @@ pub const SDK: &[Need] = &[
     program("git", "git"),
 ];
 
-pub const PICTURES: &[Need] = &[program("optipng", "optipng"), program("img2webp", "webp")];
+pub const PICTURES: &[Need] =
+    &[program("optipng", "optipng"), program("pngquant", "pngquant"), program("img2webp", "webp")];
 
 pub const LINT: &[Need] = &[program("c++", "g++"), program("nm", "binutils")];
 

@@ -13,7 +13,7 @@ use crate::Project;
 const PATH: &str = "docs/images/live.webp";
 const MOST_BYTES: u64 = 3_000_000;
 const SIZE: [u32; 2] = [640, 360];
-const QUALITY: &str = "72";
+const QUALITY: &str = "58";
 const FPS: usize = 20;
 /// The scene's script repeats after this many frames.
 const LOOP: usize = 8 * FPS;
@@ -38,7 +38,8 @@ pub fn render(project: &Project) -> Result<()> {
         fade_in(&frame(index), &frame(LOOP + index), (index + 1) as f32 / (FADE + 1) as f32)?;
     }
     let frames = (OPENING..OPENING + LOOP).map(|index| frame(index % LOOP));
-    cmd!(shell, "img2webp -d {milliseconds} -lossy -q {QUALITY} {frames...} -o {PATH}").quiet().run()?;
+    // Frames that keep similar blocks of the one before would leave ghosts, so each is a key frame.
+    cmd!(shell, "img2webp -kmax 1 -d {milliseconds} -lossy -q {QUALITY} {frames...} -o {PATH}").quiet().run()?;
     let bytes = shell.current_dir().join(PATH).metadata()?.len();
     ensure!(bytes < MOST_BYTES, "{PATH} has {bytes} bytes, and should have under {MOST_BYTES}; lower its quality");
     Ok(())

@@ -93,11 +93,18 @@ impl<'a> Rig<'a> {
             texture_count: textures.len() as u32,
             ..host.stamp(commands, &self.describe(targets))
         };
-        if caller.one_in(3) && !caller.handles.live(Kind::View).is_empty() {
-            desc.view = caller.handle(Kind::View);
-        }
         if caller.rng.bool() {
             (desc.lighting, desc.environment, desc.motion_output) = Default::default();
+        }
+        if caller.errs(12, Fate::Fails) {
+            // A good warm-up takes seconds.
+            let mut desc = desc;
+            misdescribe(caller, &mut desc);
+            let status = call!(mizzle_warm_up(host.context, spoilt(caller, desc).as_ptr()));
+            caller.judge("warm up", status);
+        }
+        if caller.one_in(3) && !caller.handles.live(Kind::View).is_empty() {
+            desc.view = caller.handle(Kind::View);
         }
         // The scene may need what this frame does not lend.
         caller.expect(Fate::Either);
@@ -141,19 +148,25 @@ impl<'a> Rig<'a> {
     }
 }
 
+fn misdescribe(caller: &mut Caller, desc: &mut RecordDesc) {
+    match caller.rng.u32(..9) {
+        0 => desc.color_target.width = caller.pick(&[0, u32::MAX]),
+        1 => desc.depth_target.height = 0,
+        2 => desc.color_target.format = caller.pick(&[Format::UNDEFINED, Format::from_raw(-1), Format::D16_UNORM]),
+        3 => desc.color_target.samples = caller.pick(&[0, 3, 64]),
+        4 => desc.depth_target.mip = caller.pick(&[9, u32::MAX]),
+        5 => desc.depth_target.layer = u32::MAX,
+        6 => desc.color_target.entry_layout = vk::ImageLayout::UNDEFINED,
+        7 => desc.color_target.usage = Usage::empty(),
+        _ => desc.normal_output = desc.color_target,
+    }
+}
+
 /// Only such as Mizzle can find out, or as leave the images truly described.
 fn mistake(caller: &mut Caller, desc: &mut RecordDesc) {
     if caller.errs(6, Fate::Fails) {
         match caller.rng.u32(..12) {
-            0 => desc.color_target.width = caller.pick(&[0, u32::MAX]),
-            1 => desc.depth_target.height = 0,
-            2 => desc.color_target.format = caller.pick(&[Format::UNDEFINED, Format::from_raw(-1), Format::D16_UNORM]),
-            3 => desc.color_target.samples = caller.pick(&[0, 3, 64]),
-            4 => desc.depth_target.mip = caller.pick(&[9, u32::MAX]),
-            5 => desc.depth_target.layer = u32::MAX,
-            6 => desc.color_target.entry_layout = vk::ImageLayout::UNDEFINED,
-            7 => desc.color_target.usage = Usage::empty(),
-            8 => desc.normal_output = desc.color_target,
+            0..=8 => misdescribe(caller, desc),
             9 => desc.command_buffer = vk::CommandBuffer::null(),
             10 => desc.finished_frame = desc.frame,
             _ => desc.buffers = std::ptr::null(),

@@ -116,7 +116,12 @@ fn memory_is_flat_over_ten_thousand_frames() {
     println!("after each lap: {usages:?}");
     let (early, late) = usages.split_at(usages.len() / 2);
     let peak = |usages: &[Usage], kind: usize| usages.iter().map(|usage| usage[kind]).max().unwrap();
-    for (kind, (name, slack)) in [("bytes", 0), ("objects", 0), ("allocations", 0), ("heap", 4096)].iter().enumerate() {
+    for (kind, (name, slack)) in
+        [("bytes", 0), ("objects", 0), ("allocations", 0), ("heap", 1 << 17)].iter().enumerate()
+    {
         assert!(peak(late, kind) <= peak(early, kind) + slack, "the count of {name} grows: {usages:?}");
     }
+    // A hash table may double now and then, but a leak grows in every lap.
+    let growing = usages.windows(2).skip(early.len()).filter(|pair| pair[1][3] > pair[0][3]).count();
+    assert!(growing <= late.len() / 2, "the heap grows in {growing} laps: {usages:?}");
 }

@@ -22,7 +22,7 @@ static bool passes(const char *library, const Scenario *scenario) {
     if (child == 0) {
         alarm(PATIENCE_SECONDS);
 #ifdef __SANITIZE_ADDRESS__
-        /* What the layer's statics hold would count as leaked once the loader had unloaded it. */
+        /* The loader would unload the layer before its leaks could be named. */
         dlopen("libVkLayer_khronos_validation.so", RTLD_NOW | RTLD_LOCAL);
 #endif
         plugin_open(library);

@@ -2,13 +2,17 @@
 
 use anyhow::Result;
 
-use crate::{Project, build_library, godot, upm, windows};
+use crate::{Project, build_library, godot, sdk, upm, windows};
 
 pub fn run(project: &Project) -> Result<()> {
     let directory = project.shell.create_dir(project.target.join("dist"))?;
-    println!("Wrote {}", godot::zip(project, &directory)?.display());
     build_library(project)?;
-    let (linux, windows) = (project.release("libmizzle.so"), windows::release_library(project)?);
-    println!("Wrote {}", upm::pack(project, linux, windows, &directory)?.display());
+    let windows = windows::release_library(project)?;
+    let packages = [
+        sdk::pack(project, Some(&windows), &directory)?,
+        upm::pack(project, project.release("libmizzle.so"), windows, &directory)?,
+        godot::zip(project, &directory)?,
+    ];
+    packages.iter().for_each(|package| println!("Wrote {}", package.display()));
     Ok(())
 }

@@ -38,7 +38,7 @@ Usage: cargo xtask TASK
   test-godot   tests the Godot add-on in Godot; --help lists its runs
   demo-godot   opens the add-on's demo; further arguments go to Godot
   bench-godot  times the add-on against the harness and a MultiMesh
-  dist         writes the packages for engines in target/dist
+  dist         writes the C SDK and the packages for engines in target/dist
   bench        times whole frames against other renderers; --help lists its options
   pictures     renders docs/images/; further arguments choose pictures by name
   lint         checks formatting, clippy, C warnings, include/ and the library's exports

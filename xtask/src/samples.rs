@@ -12,12 +12,17 @@ pub const WARNINGS: [&str; 3] = ["-Wall", "-Wextra", "-Wpedantic"];
 /// An old-style rpath outranks `LD_LIBRARY_PATH`, which cargo points at the debug library.
 pub const FIND_LIBRARY_BESIDE_PROGRAM: &str = "-Wl,--disable-new-dtags,-rpath,$ORIGIN";
 
-pub fn build(project: &Project, flags: &[&str]) -> Result<()> {
+/// Compiles the harness's shaders, and gives the flag with which its C finds them.
+pub fn embed_shaders(project: &Project) -> Result<String> {
     let shaders = project.shell.create_dir(shader_directory(project))?;
     for source in files(project, "samples/harness/shaders", &["vert", "frag", "comp"])? {
         embed_shader(project, &source, &shaders)?;
     }
-    let include_shaders = format!("-I{}", shaders.display());
+    Ok(format!("-I{}", shaders.display()))
+}
+
+pub fn build(project: &Project, flags: &[&str]) -> Result<()> {
+    let include_shaders = embed_shaders(project)?;
     compile(project, "harness", &[flags, &[&include_shaders, "-lglfw", "-lpng"]].concat())?;
     compile(project, "minimal", flags)
 }

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use xshell::cmd;
 
 use crate::samples::{self, FIND_LIBRARY_BESIDE_PROGRAM, WARNINGS};
-use crate::{Project, build, setup};
+use crate::{Project, build_library, setup};
 
 /// Each is one run of the harness.
 const DRAWINGS: [&str; 2] =
@@ -17,9 +17,9 @@ pub fn test(project: &Project, all: bool) -> Result<()> {
     let shell = &project.shell;
     setup::ensure(shell, &[setup::BUILD, setup::TEST])?;
     setup::use_lavapipe(shell)?;
-    build(project)?;
+    build_library(project)?;
     let (root, library) = (shell.current_dir(), project.release("libmizzle.so"));
-    let shaders = format!("-I{}", samples::shader_directory(project).display());
+    let shaders = samples::embed_shaders(project)?;
     let minimal = compile(project, "minimal", "samples/minimal", &["-lmizzle"])?;
     let harness = compile(project, "harness", "samples/harness", &["-lmizzle", &shaders, "-lglfw", "-lpng"])?;
     let game = compile(project, "game", "samples/minimal", &["-lmizzle", "-shared", "-fPIC", "-Dmain=play"])?;

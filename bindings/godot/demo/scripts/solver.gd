@@ -104,7 +104,7 @@ func _fill() -> PackedInt32Array:
 		var tint: int = stripes.sample(float(y) / steps.y).to_abgr32() if stripes else 0
 		for x: int in steps.x:
 			for z: int in steps.z:
-				var point: Vector3 = (Vector3(x, y, z) + Vector3(randf(), randf(), randf())) * SPACING
+				var point: Vector3 = (Vector3(x, y, z) + 0.25 * Vector3(randf(), randf(), randf())) * SPACING
 				point -= Vector3(vessel) * Vector3(0.5, 0.0, 0.5)
 				if not round_vessel or Vector2(point.x, point.z).length() < 0.5 * vessel.x:
 					words.append_array(PackedVector3Array([point]).to_byte_array().to_int32_array())

@@ -22,7 +22,7 @@ const float DT = 0.2;
 // The solver's units of time in a second. The buffer's velocities are in cells a second, as Mizzle takes them.
 const float PER_SECOND = 24.0;
 const float REST_DENSITY = 4.0;
-const float STIFFNESS = 9.0;
+const float STIFFNESS = 6.0;
 const float UNIT = 1e6;
 const int MARGIN = 3;
 

@@ -1,6 +1,8 @@
 //! A camera's sun, ambient light and sky, as Godot's own materials get them.
 
+use std::cell::RefCell;
 use std::f32::consts::PI;
+use std::rc::Rc;
 
 use glam::Vec3;
 use godot::classes::directional_light_3d::SkyMode;
@@ -10,6 +12,7 @@ use godot::classes::{Camera3D, CameraAttributes, CameraAttributesPhysical, Direc
 use godot::classes::{Light3D, Material, ProjectSettings, RenderingServer, World3D};
 use godot::prelude::*;
 use mizzle::Lighting;
+use rustc_hash::FxHashMap;
 
 use super::lamps::{add_lamps, fog};
 use super::scenery::{Scenery, scenario_of};
@@ -149,9 +152,11 @@ fn fingerprint(environment: &Environment, suns: &[Sun], exposure: f32) -> Finger
 }
 
 /// Sky materials do not signal their changes.
-fn add_material(fingerprint: &mut Fingerprint, material: &Material) {
-    for property in material.get_property_list().iter_shared() {
-        let value = material.get(&property.at("name").to::<GString>().to_string());
+fn add_material(fingerprint: &mut Fingerprint, material: &Gd<Material>) {
+    let code = material.get("shader").try_to::<Gd<Object>>().map_or(0, |shader| shader.get("code").hash_u32());
+    fingerprint.hashes.push(code);
+    for name in property_names(material, code).iter() {
+        let value = material.get(name);
         match value.get_type() {
             VariantType::FLOAT => fingerprint.numbers.push(value.to()),
             VariantType::COLOR => fingerprint.numbers.extend(linear(value.to()).to_array()),
@@ -160,4 +165,15 @@ fn add_material(fingerprint: &mut Fingerprint, material: &Material) {
             _ => fingerprint.hashes.push(value.hash_u32()),
         }
     }
+}
+
+/// Listing a shader's parameters waits for the render thread, so it is done once for each text of the shader.
+fn property_names(material: &Gd<Material>, code: u32) -> Rc<[String]> {
+    type Names = FxHashMap<InstanceId, (u32, Rc<[String]>)>;
+    thread_local!(static KNOWN: RefCell<Names> = RefCell::default());
+    KNOWN.with_borrow_mut(|known| {
+        known.retain(|id, (listed, _)| id.lookup_validity() && (*id != material.instance_id() || *listed == code));
+        let list = || material.get_property_list().iter_shared().map(|it| it.at("name").to_string()).collect();
+        known.entry(material.instance_id()).or_insert_with(|| (code, list())).1.clone()
+    })
 }

@@ -6,7 +6,7 @@ func test_resizing_and_freeing_give_memory_back() -> void:
 	var after: Array[Vector2i] = []
 	for lap: int in 3:
 		var stage: Stage = _everything()
-		for size: Vector2i in [Vector2i(200, 120), Vector2i(2, 2), Vector2i(33, 97), Vector2i(144, 96)]:
+		for size: Vector2i in [Vector2i(200, 120), Vector2i(7, 5), Vector2i(33, 97), Vector2i(144, 96)]:
 			stage.size = size
 			stage.msaa_3d = Viewport.MSAA_4X if size.x == 33 else Viewport.MSAA_DISABLED
 			await stage.shoot()

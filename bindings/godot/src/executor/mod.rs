@@ -19,7 +19,7 @@ use mizzle::{Frame, Result, Snapshot, ViewDesc};
 use self::bindings::{Bindings, Constants, Sets};
 pub use self::image::{Image, TextureDesc};
 use self::pipelines::Pipelines;
-use self::recorder::Recorder;
+use self::recorder::{PARCEL_BYTES, Recorder};
 pub use self::resources::Store;
 use self::textures::Textures;
 use crate::owned::device;
@@ -47,12 +47,13 @@ pub struct Executor {
     constants: Constants,
     sets: Sets,
     textures: Textures,
+    parcel: PackedByteArray,
 }
 
 impl Executor {
     pub fn new() -> Self {
         let (pipelines, constants, sets, textures) = Default::default();
-        Self { device: device(), pipelines, constants, sets, textures }
+        Self { device: device(), pipelines, constants, sets, textures, parcel: vec![0; PARCEL_BYTES].into() }
     }
 
     pub fn resident(&self) -> Resident {
@@ -88,6 +89,7 @@ impl Executor {
         let mut own = shared.provide(&mut self.device, &lasting)?;
         own.extend(scratch.provide(&mut self.device, &passing)?);
         let bindings = Bindings::new(own, frame, &mut self.constants, &mut self.textures, &mut self.sets);
-        Recorder { device: &mut self.device, pipelines: &mut self.pipelines, bindings }.record(plan)
+        Recorder { device: &mut self.device, pipelines: &mut self.pipelines, bindings, parcel: &mut self.parcel }
+            .record(plan)
     }
 }

@@ -14,10 +14,14 @@ use super::patches::PUSH_BYTES;
 use super::pipelines::{Attachments, Pipelines};
 use crate::owned::{DeviceRid, created};
 
+/// Godot takes bytes only from an array of its own. One of this size stays in the cache.
+pub(super) const PARCEL_BYTES: usize = 1 << 20;
+
 pub(super) struct Recorder<'a> {
     pub device: &'a mut RenderingDevice,
     pub pipelines: &'a mut Pipelines,
     pub bindings: Bindings<'a>,
+    pub parcel: &'a mut PackedByteArray,
 }
 
 impl<'a> Recorder<'a> {
@@ -33,8 +37,11 @@ impl<'a> Recorder<'a> {
     fn step(&mut self, step: &'a Step) -> Result<()> {
         match step {
             Step::Upload(resource, offset, bytes) => {
-                let (buffer, data) = (self.bindings.own(*resource)?, PackedByteArray::from(&bytes[..]));
-                self.device.buffer_update(buffer, *offset as u32, bytes.len() as u32, &data);
+                let buffer = self.bindings.own(*resource)?;
+                for (part, at) in bytes.chunks(PARCEL_BYTES).zip((*offset as u32..).step_by(PARCEL_BYTES)) {
+                    self.parcel.as_mut_slice()[..part.len()].copy_from_slice(part);
+                    self.device.buffer_update(buffer, at, part.len() as u32, self.parcel);
+                }
             }
             Step::Clear(_, range) if range.is_empty() => {}
             Step::Clear(resource, range) => {

@@ -43,6 +43,18 @@ func test_arrays_and_transform() -> void:
 	check_color(stage.at(0.5, -0.5), Stage.BACKGROUND, "beside its short axis")
 
 
+## They take more than one upload.
+func test_the_last_of_many_particles() -> void:
+	var stage: Stage = new_stage()
+	var points: PackedVector3Array = []
+	points.resize(150_000)
+	points.fill(Vector3(100, 0, 0))
+	points[-1] = Vector3(1, 0, 0)
+	stage.add_ball(Vector3.ZERO, 0.3, ORANGE).positions = points
+	await stage.shoot()
+	check_color(stage.at(1, 0), ORANGE, "the last particle")
+
+
 func test_sprite_arrays() -> void:
 	var stage: Stage = new_stage()
 	var image: Image = Image.create_empty(32, 16, false, Image.FORMAT_RGBA8)

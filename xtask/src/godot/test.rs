@@ -18,8 +18,8 @@ const RUNS: [(&str, &str, &str); 5] = [
         "mobile",
         "--gpu-validation --rendering-method mobile",
         "parity:test_buffers_match_the_harness drawing:test_plain drawing:test_msaa drawing:test_render_scaling \
-         drawing:test_hdr_2d lighting nodes:test_storage_buffer_of_a_compute_shader canvas:test_fluid_refracts_the_canvas \
-         lifetime",
+         drawing:test_hdr_2d lighting nodes:test_storage_buffer_of_a_compute_shader \
+         canvas:test_fluid_refracts_the_canvas lifetime",
     ),
     ("compatibility", "--rendering-method gl_compatibility", "unsupported"),
     ("headless", "--headless", "unsupported"),

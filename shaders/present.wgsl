@@ -50,22 +50,13 @@ fn tested(@builtin(position) position: vec4f) -> Fragment {
     return at_depth(channel(pixel), pixel, textureLoad(shaded_depth, pixel, 0).x);
 }
 
-fn raw_fragment(position: vec4f) -> Fragment {
+// The particles' own depth, before any shading, and white.
+@fragment
+fn raw(@builtin(position) position: vec4f) -> Fragment {
     let pixel = viewport_pixel(position);
     let key = keys[pixel_index(pixel / job.downsample)];
     if key == 0u {
         discard;
     }
     return at_depth(vec4f(1.0), pixel, key_depth(key));
-}
-
-// The particles' own depth, before any shading, and white.
-@fragment
-fn raw(@builtin(position) position: vec4f) -> Fragment {
-    return raw_fragment(position);
-}
-
-@fragment
-fn shadow(@builtin(position) position: vec4f) -> @builtin(frag_depth) f32 {
-    return raw_fragment(position).depth;
 }

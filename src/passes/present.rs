@@ -105,8 +105,7 @@ impl Steps<'_, '_> {
 
     /// Draws the particles' own depth, tested against the host's.
     pub fn present_raw(&mut self, target: Option<Target>, write_depth: bool) {
-        let shader = if target.is_some() { &shaders::PRESENT_RAW } else { &shaders::PRESENT_SHADOW };
-        let call = Call::new(shader, Switches::default(), 0);
+        let call = Call::new(&shaders::PRESENT_RAW, Switches::default(), 0);
         self.draw_tiles(call, target, Blending::Replace, Some(write_depth));
     }
 

@@ -10,7 +10,7 @@ pub fn run(project: &Project) -> Result<()> {
     let shell = &project.shell;
     setup::ensure(shell, &[setup::BUILD, setup::LINT])?;
     cmd!(shell, "cargo fmt --all --check").run()?;
-    cmd!(shell, "cargo clippy --workspace --all-targets -- -D warnings").run()?;
+    cmd!(shell, "cargo clippy --release --workspace --all-targets -- -D warnings").run()?;
 
     godot::lint(project)?;
 

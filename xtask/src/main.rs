@@ -31,6 +31,7 @@ Usage: cargo xtask TASK
   test         runs the tests on lavapipe; further arguments go to cargo test
   test-unity   runs the plugin in a stand-in Unity player; --time measures the render event
   test-windows draws with mizzle.dll under Wine, and checks the MSVC and Android targets
+  cross        only compiles what test-windows needs, which can be done beside other tasks
   test-asan    runs the C hosts under AddressSanitizer, and reloads the library; --all plays all Unity scenarios
   test-sdk     builds and runs C, C++ and Rust programs outside the checkout
   test-csharp  lints and tests the C# bindings on .NET and Mono, and checks the Unity package
@@ -104,7 +105,7 @@ fn test(project: &Project, arguments: &[String]) -> Result<()> {
     setup::ensure(&project.shell, &[setup::BUILD, setup::TEST])?;
     build(project)?;
     let lavapipe = setup::lavapipe().context("lavapipe's driver manifest is missing")?;
-    cmd!(project.shell, "cargo test --package mizzle {arguments...}")
+    cmd!(project.shell, "cargo test --release --package mizzle {arguments...}")
         .envs(setup::DRIVER_VARIABLES.map(|variable| (variable, &lavapipe)))
         .env("MIZZLE_HARNESS", project.harness())
         .run()?;
@@ -120,6 +121,7 @@ fn run(task: &str, arguments: &[String]) -> Result<()> {
         ("test-windows", []) => windows::test(&project, false),
         ("test-windows", [flag]) if flag == "--release" => windows::test(&project, true),
         ("test-windows", _) => bail!("test-windows takes only --release"),
+        ("cross", []) => windows::cross(&project),
         ("test-asan", []) => sanitize::test(&project, false),
         ("test-asan", [flag]) if flag == "--all" => sanitize::test(&project, true),
         ("test-asan", _) => bail!("test-asan takes only --all"),
@@ -136,7 +138,8 @@ fn run(task: &str, arguments: &[String]) -> Result<()> {
         ("bench-csharp", []) => csharp::bench(&project),
         ("header", []) => header::write(&project),
         (
-            "build" | "lint" | "header" | "test-sdk" | "test-csharp" | "bench-csharp" | "bench-godot" | "dist",
+            "build" | "cross" | "lint" | "header" | "test-sdk" | "test-csharp" | "bench-csharp" | "bench-godot"
+            | "dist",
             [extra, ..],
         ) => {
             bail!("{task} takes no arguments, but got '{extra}'")

@@ -114,6 +114,9 @@ fn install(shell: &Shell, packages: &[&str]) -> Result<()> {
     let as_root: &[&str] = if cmd!(shell, "id -u").read()? == "0" { &[] } else { &["sudo"] };
     let apt = [as_root, &["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]].concat();
     let (launcher, apt) = (apt[0], &apt[1..]);
+    // Tasks may run side by side, but apt may not.
+    let turn = fs::File::open("/etc/debian_version")?;
+    turn.lock()?;
     // One unreachable source fails the update, though the others may have all that is needed.
     cmd!(shell, "{launcher} {apt...} update").ignore_status().run()?;
     Ok(cmd!(shell, "{launcher} {apt...} install --yes --no-install-recommends {packages...}").run()?)

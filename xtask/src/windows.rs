@@ -26,6 +26,16 @@ pub fn test(project: &Project, release: bool) -> Result<()> {
     crate::build(project)?;
     let library = if release { release_library(project) } else { library(project, "dev", "debug") };
     wine::compare(project, &library?)?;
+    check(project)
+}
+
+/// Compiles for the test, in a target directory of its own.
+pub fn cross(project: &Project) -> Result<()> {
+    library(project, "dev", "debug")?;
+    check(project)
+}
+
+fn check(project: &Project) -> Result<()> {
     Ok(cargo(project, "check")?.args(CHECKED.map(|target| format!("--target={target}"))).run()?)
 }
 

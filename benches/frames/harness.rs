@@ -12,7 +12,7 @@ use crate::{Bench, Result};
 /// `look` is the harness's arguments that choose the effect.
 pub fn measure(bench: &Bench, scene: &Scene, look: &[&str]) -> Result<Measurement> {
     let options = &bench.options;
-    let directory = tempfile::tempdir_in(&options.output)?;
+    let directory = xshell::Shell::new()?.create_temp_dir()?;
     let picture = directory.path().join("picture.png");
     let list = |point: Vec3| format!("{},{},{}", point.x, point.y, point.z);
 

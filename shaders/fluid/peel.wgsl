@@ -37,7 +37,8 @@ fn entry_of(group: u32, thread: u32) -> Entry {
     let width = 4.0 * particle.radius * pixels_per_unit(z);
     let seen = particle.centre.z >= job.near.x && all(pixel > vec2f(-width)) && all(pixel < vec2f(job.size) + width);
     let key = (depth_key(z) & ~KINDS) | (actors[listed.actor].kind & KINDS);
-    return Entry(listed.found && seen, listed.index, pixel, z, key, level_within(width) + 1u, 1.0 / (SLICE * particle.radius));
+    let level = level_within(width) + 1u;
+    return Entry(listed.found && seen, listed.index, pixel, z, key, level, 1.0 / (SLICE * particle.radius));
 }
 
 // The bit of the particle's slice behind a cell's nearest.
@@ -100,7 +101,8 @@ fn keep(
     var kept = false;
     for (var step = 0u; entry.found && !kept && step < PEEL_LEVELS; step++) {
         // The four nearest cells, so that the layer reaches past the outline of what is before it.
-        let cells = bilinear(grid_at(job_level(entry.level + step)), clamp(entry.pixel, vec2f(0.0), vec2f(job.size))).cells;
+        let grid = grid_at(job_level(entry.level + step));
+        let cells = bilinear(grid, clamp(entry.pixel, vec2f(0.0), vec2f(job.size))).cells;
         kept = lies_behind(entry, cells.x) || lies_behind(entry, cells.y) || lies_behind(entry, cells.z)
             || lies_behind(entry, cells.w);
     }

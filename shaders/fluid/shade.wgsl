@@ -1,8 +1,8 @@
 // Shades the fluid at the picture's full size, and joins it to the scene behind.
 
-import package::common::container::{CONTAINED, Held, OPEN_PASSAGE, held, passage_through};
-import package::common::job::{flip_depth, group_index, job, near_z, on_raster, pixel_index, pixels_per_unit};
-import package::common::job::{project, unproject, view_point, view_ray};
+import package::common::container::{CONTAINED, Held, held};
+import package::common::job::{flip_depth, group_index, job, on_raster, pixel_index, pixels_per_unit};
+import package::common::job::{project, view_point, view_ray};
 import package::common::keys::{SUBMERGED, key_depth, key_size, size_radius};
 import package::common::lighting::{light, to_world};
 import package::common::particles::{actor_of, load_particle};
@@ -11,6 +11,7 @@ import package::common::shaded::{DIRECT, NO_SURFACE, Shaded, is_my_turn, store_s
 import package::common::tiles::{first_shaded, listed_pixel};
 import package::fluid::behind::{Behind, LAYERED, SECOND_LAYER, as_second_layer, behind_at, seen_through};
 import package::fluid::compose::{REFRACT, compose, faded, in_fog};
+import package::fluid::face::face_of;
 import package::fluid::look::{FluidBlock, MANY_LOOKS, blended_look, fluids, look_index};
 import package::fluid::optics::{Optics, Point, optics_of};
 import package::fluid::point::{keys, raw_slope, spot_at, winners};
@@ -46,37 +47,6 @@ fn owner_at(index: u32) -> Owner {
     return owner;
 }
 
-// A point of the surface in view space.
-struct Face {
-    z: f32,
-    normal: vec3f,
-    // From 0 in the open to 1 against a container's wall.
-    pressed: f32,
-    // Where its ray leaves the container.
-    exit: f32,
-}
-
-fn face_of(position: vec2f, spot: Spot, radius: f32, walls: Held) -> Face {
-    let slope = spot.geometry.yz;
-    let tilt = vec2f(job.focal.x * slope.x, dot(job.focal.yz, slope)) * (1.0 / job.focal.w);
-    let normal = normalize(vec3f(tilt, -1.0 - dot(tilt, unproject(position)) * job.unfocal.w));
-    let z = spot.geometry.x;
-    if !CONTAINED || !walls.clipped {
-        return Face(z, normal, 0.0, OPEN_PASSAGE.exit);
-    }
-    let passage = passage_through(walls.vessel, position);
-    if passage.enter < near_z(position) {
-        return Face(min(z, passage.exit), normal, 0.0, passage.exit);
-    }
-    let wall = normalize(passage.normal);
-    let gap = (z - passage.enter) * max(-dot(wall, view_ray(position)), 0.2);
-    // Smoothing has cut the corner between two walls.
-    let corner = saturate(1.0 - (passage.enter - passage.earlier) / (8.0 * radius));
-    let pressed = 1.0 - smoothstep(0.3, 0.75, gap / radius - 1.3 * corner);
-    let inside = max(mix(min(z, passage.exit), passage.enter, pressed), passage.enter);
-    return Face(inside, normalize(mix(normal, wall, pressed)), pressed, passage.exit);
-}
-
 fn shade_spot(pixel: vec2i, spot: Spot, radius: f32, owner: Owner, scene: f32) -> Shaded {
     let position = to_raster(pixel);
     let face = face_of(position, spot, radius, owner.walls);
@@ -96,10 +66,12 @@ fn shade_spot(pixel: vec2i, spot: Spot, radius: f32, owner: Owner, scene: f32) -
     if CONTAINED {
         // The grid blurs a full container's walls, but the chord between them is known.
         let chord = min((face.exit - z) * stretch, to_scene);
-        thickness = mix(min(thickness, chord), chord, face.pressed * smoothstep(0.65, 0.9, thickness / max(chord, 1e-30)));
+        let full = face.pressed * smoothstep(0.65, 0.9, thickness / max(chord, 1e-30));
+        thickness = mix(min(thickness, chord), chord, full);
     }
     let scale_to_pixels = pixels_per_unit(z);
-    let cover = saturate(max(spot.edge.w * radius * scale_to_pixels * f32(downsample()) + 1.0, face.pressed));
+    let radius_in_pixels = radius * scale_to_pixels * f32(downsample());
+    let cover = saturate(max(spot.edge.w * radius_in_pixels + 1.0, face.pressed));
     if cover == 0.0 || z > min(scene, face.exit) || thickness < look.thickness_cutoff {
         return NO_SURFACE;
     }
@@ -112,14 +84,15 @@ fn shade_spot(pixel: vec2i, spot: Spot, radius: f32, owner: Owner, scene: f32) -
     // Where a particle is as large as the picture, the picture cannot tell an edge.
     let told = saturate(2.0 - 4.0 * radius * scale_to_pixels / f32(min(job.size.x, job.size.y)));
     let edge = spot.edge.z * shallow * told * (1.0 - face.pressed);
-    let blur = edge * min(2.5 / (radius * scale_to_pixels * f32(downsample())), 0.5);
+    let blur = edge * min(2.5 / radius_in_pixels, 0.5);
     let here = view_point(position, z);
     let normal = light.to_world * face.normal;
     // A rim that turns away within a pixel would sparkle, so it is lit as that pixel's mean.
     let facing = saturate(-dot(face.normal, ray));
-    let lift = sqrt(facing * facing + spot.edge.z * min(RIM_PIXELS / (radius * scale_to_pixels * f32(downsample())), 0.6)) - facing;
+    let lift = sqrt(facing * facing + spot.edge.z * min(RIM_PIXELS / radius_in_pixels, 0.6)) - facing;
     let steady = normalize(face.normal - lift * ray);
-    var point = Point(to_world(here), light.to_world * steady, light.to_world * -ray, color.rgb, thickness, radius, edge, blur);
+    let to_eye = light.to_world * -ray;
+    var point = Point(to_world(here), light.to_world * steady, to_eye, color.rgb, thickness, radius, edge, blur);
     let bent = mix(ray, refract(ray, steady, 1.0 / look.refractive_index), look.refraction);
 
     var back = Behind();

@@ -37,7 +37,8 @@ fn exit_at(position: vec2f) -> vec4f {
 fn tangent(position: vec2f, exit: vec3f, step: vec2f) -> vec3f {
     let before = exit_at(position - step);
     let after = exit_at(position + step);
-    return (after.xyz - exit) * after.w + (exit - before.xyz) * before.w + vec3f(step, 0.0) * (1e-6 * job.typical_radius);
+    let level = vec3f(step, 0.0) * (1e-6 * job.typical_radius);
+    return (after.xyz - exit) * after.w + (exit - before.xyz) * before.w + level;
 }
 
 // The scene that a mirrored ray meets, and in w how far away. Toward the picture's edge it turns into `missed`.
@@ -61,7 +62,8 @@ fn trace(start: vec3f, direction: vec3f, first_step: f32, missed: vec4f) -> vec4
         distance = select(0.5 * (span.x + span.y), 2.0 * distance, span.y == INFINITY);
     }
     let room = min(found, size - found) / size;
-    return mix(missed, vec4f(sample_scene(max(found, vec2f(0.5))).rgb, distance), smoothstep(0.0, 0.08, min(room.x, room.y)));
+    let met = vec4f(sample_scene(max(found, vec2f(0.5))).rgb, distance);
+    return mix(missed, met, smoothstep(0.0, 0.08, min(room.x, room.y)));
 }
 
 @compute @workgroup_size(8, 8)
@@ -100,7 +102,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var normal = -ray;
     if exit.w > 0.0 {
         let step = clamp(SLOPE_STEP * radius * pixels_per_unit(exit.z), 4.0, 0.25 * f32(job.size.y));
-        let across = cross(tangent(position, exit.xyz, vec2f(0.0, step)), tangent(position, exit.xyz, vec2f(step, 0.0)));
+        let down = tangent(position, exit.xyz, vec2f(0.0, step));
+        let across = cross(down, tangent(position, exit.xyz, vec2f(step, 0.0)));
         normal = normalize(across / max(max(abs(across.x), abs(across.y)), max(abs(across.z), 1e-30)) - 1e-4 * ray);
         let ratio = mix(1.0, look.refractive_index, min(look.refraction, 1.0) * exit.w);
         let cosine = saturate(-dot(normal, ray));

@@ -127,7 +127,8 @@ fn cast_at(nearest: Cast, particle: Particle, position: vec2f, layer: vec2f) -> 
     let normal = (ray.origin + hit.front * ray.direction) * to_unit;
     let closest = ray.origin + 0.5 * (hit.front + hit.back) * ray.direction;
     let outward = closest * to_unit;
-    let inside = 0.5 * (1.0 - dot(closest, closest)) * particle.drawn_radius * inverseSqrt(dot(outward, outward) + 1e-6);
+    let reach = particle.drawn_radius * inverseSqrt(dot(outward, outward) + 1e-6);
+    let inside = 0.5 * (1.0 - dot(closest, closest)) * reach;
     return Cast(
         select(nearest.z, z, wins),
         select(nearest.normal, normal, wins),

@@ -74,7 +74,8 @@ fn draw_speck(centre: vec3f, radius: f32, velocity: vec3f, color: vec4f, look: F
     let clear = exp(-look.absorption * depth);
     let brightest = max(max(clear.r, clear.g), max(clear.b, 1e-9));
     let afloat = saturate(2.0 - depth / (2.0 * foam.fluid_radius));
-    let shown = brightest * exp(-look.scattering * depth) * max(look.transparency, afloat) * saturate(1.0 - depth / deepest);
+    let shown = brightest * exp(-look.scattering * depth) * max(look.transparency, afloat)
+        * saturate(1.0 - depth / deepest);
 
     let size = radius * pixels_per_unit(centre.z);
     let drawn = clamp(size, SMALLEST_SPECK, LARGEST_SPECK);
@@ -114,7 +115,8 @@ fn trapped_air(actor: u32, index: u32, velocity: vec3f) -> vec2f {
     for (var i = 0u; i < 8u; i++) {
         let corner = (vec3u(i) >> vec3u(0u, 1u, 2u)) & vec3u(1u);
         let weights = select(1.0 - within, within, corner == vec3u(1u));
-        sum += weights.x * weights.y * weights.z * vec4f(flow[flow_cell(actor, vec3i(floor(position)) + vec3i(corner))]);
+        let cell = flow_cell(actor, vec3i(floor(position)) + vec3i(corner));
+        sum += weights.x * weights.y * weights.z * vec4f(flow[cell]);
     }
     let against = distance(velocity, sum.xyz / (FLOW_STEPS * max(sum.w, 1e-3)));
     let filled = sum.w * (8.0 / (FLOW_CELL * FLOW_CELL * FLOW_CELL));
@@ -122,7 +124,7 @@ fn trapped_air(actor: u32, index: u32, velocity: vec3f) -> vec2f {
     return vec2f(smoothstep(0.4, 1.2, length(velocity)) * min(churn, 1.0), filled);
 }
 
-// Whether a particle's specks are in view and within the budget of overlap. Those that cover a block or less always are.
+// Whether a particle's specks are in view and within the budget of overlap. Those of a block or less always are.
 fn is_afforded(particle: Particle, velocity: vec3f, diffuse: bool, count: f32) -> bool {
     let pixel = project(particle.centre);
     let size = particle.radius * pixels_per_unit(particle.centre.z);
@@ -132,11 +134,13 @@ fn is_afforded(particle: Particle, velocity: vec3f, diffuse: bool, count: f32) -
     }
     let streak = abs(streak_of(particle.centre, pixel, velocity));
     // The first speck, and a typical one of the rest.
-    let drawn = clamp(size * vec2f(select(SPECK_SPREAD * 1.4, 1.0, diffuse), 0.3), vec2f(SMALLEST_SPECK), vec2f(LARGEST_SPECK));
+    let sizes = size * vec2f(select(SPECK_SPREAD * 1.4, 1.0, diffuse), 0.3);
+    let drawn = clamp(sizes, vec2f(SMALLEST_SPECK), vec2f(LARGEST_SPECK));
     let area = dot(4.0 * (drawn + streak.x) * (drawn + streak.y), vec2f(1.0, max(count - 1.0, 0.0)));
     let blocks = u32(area) >> BLOCK_BITS;
     if blocks == 0u
-        || (atomicLoad(&counters.classes[0]) < job.block_budget && atomicAdd(&counters.classes[0], blocks) < job.block_budget) {
+        || (atomicLoad(&counters.classes[0]) < job.block_budget
+            && atomicAdd(&counters.classes[0], blocks) < job.block_budget) {
         return true;
     }
     atomicAdd(&counts.thinned, 1u);
@@ -183,7 +187,8 @@ fn main(
         color *= particle_color(actor, listed.index);
     } else {
         deepest = FOAM_DEPTH * particle.radius;
-        let hidden = depth_under(project(particle.centre), particle.centre.z) > deepest + SPECK_SPREAD * particle.radius;
+        let under = depth_under(project(particle.centre), particle.centre.z);
+        let hidden = under > deepest + SPECK_SPREAD * particle.radius;
         let velocity = velocity_of(listed.index) * (actors[actor].scale / look.foam_speed);
         if hidden || dot(velocity, velocity) < 0.16 {
             return;
@@ -211,6 +216,7 @@ fn main(
         size = select(size, vec2f(1.0, 2.5 * saturate(color.a)), diffuse);
         let radius = particle.radius * size.x;
         let depth = size.y;
-        draw_speck(particle.centre + offset * turn * particle.radius, radius, velocity, vec4f(lit, depth), look, deepest);
+        let centre = particle.centre + offset * turn * particle.radius;
+        draw_speck(centre, radius, velocity, vec4f(lit, depth), look, deepest);
     }
 }

@@ -129,7 +129,8 @@ fn first_entry(cell: u32) -> u32 {
 // How many times the budget of overlap the lists would take, rounded up.
 fn overload() -> u32 {
     let cell = min(vec2u(1u << soft_state.level), soft_view.tiles);
-    let budget = SOFT_LAYERS * max(soft_view.tiles.x * soft_view.tiles.y, SOFT_LEAST_TILES) / 2u + soft_view.sprite_count;
+    let budget = SOFT_LAYERS * max(soft_view.tiles.x * soft_view.tiles.y, SOFT_LEAST_TILES) / 2u
+        + soft_view.sprite_count;
     return u32(ceil(0.5 * f32(soft_state.entries) * f32(cell.x * cell.y) / f32(budget)));
 }
 
@@ -140,7 +141,8 @@ fn find(@builtin(global_invocation_id) thread: vec3u) {
     if thread.x < across.x * across.y {
         let first = first_entry(thread.x);
         let count = first_entry(thread.x + 1u) - first;
-        let step = max(max(blocks_of(count, SOFT_LONGEST_LIST), min(overload(), blocks_of(count, SOFT_SHORT_LIST))), 1u);
+        let overloaded = min(overload(), blocks_of(count, SOFT_SHORT_LIST));
+        let step = max(max(blocks_of(count, SOFT_LONGEST_LIST), overloaded), 1u);
         soft_lists[thread.x] = vec4u(first, first + count, step, 0u);
         if step > 1u {
             atomicAdd(&counts.thinned, count - blocks_of(count, step));

@@ -6,7 +6,7 @@ use std::process::{Command, Output};
 use std::{env, fs};
 
 use serde_json::Value;
-use tempfile::TempDir;
+use xshell::{Shell, TempDir};
 
 pub const WAVE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/dambreak_wave.ply");
 
@@ -33,7 +33,7 @@ pub struct Workspace(TempDir);
 
 impl Workspace {
     pub fn new() -> Self {
-        Self(TempDir::new().unwrap())
+        Self(Shell::new().unwrap().create_temp_dir().unwrap())
     }
 
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {

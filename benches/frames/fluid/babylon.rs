@@ -13,7 +13,7 @@ use crate::{Bench, Result};
 
 pub fn measure(bench: &Bench, scene: &Scene) -> Result<Measurement> {
     let options = &bench.options;
-    let directory = tempfile::tempdir_in(&options.output)?;
+    let directory = xshell::Shell::new()?.create_temp_dir()?;
     let (job_path, picture) = (directory.path().join("job.json"), directory.path().join("picture.rgba"));
     let job = serde_json::json!({
         "device": bench.gpu.info.name,

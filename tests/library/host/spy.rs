@@ -70,10 +70,12 @@ hooks! {
     vkCmdCopyBuffer(commands: Pointer, from: u64, to: u64, count: u32, regions: Pointer);
     vkCmdBeginDebugUtilsLabelEXT(commands: Pointer, label: Pointer) => note_label(label);
     vkCmdEndDebugUtilsLabelEXT(commands: Pointer);
-    vkCreateComputePipelines(device: Pointer, cache: u64, count: u32, infos: Pointer, allocator: Pointer, made: Pointer) -> i32
-        => note_cache(cache);
-    vkCreateGraphicsPipelines(device: Pointer, cache: u64, count: u32, infos: Pointer, allocator: Pointer, made: Pointer) -> i32
-        => note_cache(cache);
+    vkCreateComputePipelines(
+        device: Pointer, cache: u64, count: u32, infos: Pointer, allocator: Pointer, made: Pointer
+    ) -> i32 => note_cache(cache);
+    vkCreateGraphicsPipelines(
+        device: Pointer, cache: u64, count: u32, infos: Pointer, allocator: Pointer, made: Pointer
+    ) -> i32 => note_cache(cache);
     vkQueueSubmit(queue: Pointer, count: u32, submits: Pointer, fence: u64) -> i32;
     vkQueueWaitIdle(queue: Pointer) -> i32;
     vkDeviceWaitIdle(device: Pointer) -> i32;

@@ -67,7 +67,7 @@ pub fn test(project: &Project, arguments: &[String]) -> Result<()> {
     if chosen[0].0 != "editor" {
         addon::list(shell, &sandbox.project())?;
     } else {
-        // In the session in which it first builds its class reference, Godot drops that of extensions.
+        // In the run in which it first builds its class reference, Godot drops that of extensions.
         shell.write_file(sandbox.data().join("project.godot"), "config_version=5\n")?;
         godot.unattended(&sandbox.data())?.args(["--headless", "--import"]).output()?;
     }

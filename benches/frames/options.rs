@@ -21,6 +21,8 @@ Usage: cargo xtask bench [OPTIONS] [FILE.ply ...]
 
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const MAX_SIZE: u32 = 8192;
+/// The lattice may hold a few more particles than were asked for.
+const MAX_COUNT: u32 = mizzle::MAX_PARTICLES / 100 * 99;
 
 /// Where a row's particles come from.
 pub enum Source {
@@ -112,7 +114,7 @@ fn row(name: &str) -> Result<Source> {
         return Ok(Source::Stress(name.into()));
     }
     let count = name.to_lowercase().replace('k', "000").replace('m', "000000").parse().ok();
-    let count = count.filter(|count| (100..=mizzle::MAX_PARTICLES).contains(count)).ok_or_else(|| {
+    let count = count.filter(|count| (100..=MAX_COUNT).contains(count)).ok_or_else(|| {
         format!(
             "--rows has '{name}'; give a name from --help, or a count from 100 to {}, such as 50k",
             mizzle::MAX_PARTICLES

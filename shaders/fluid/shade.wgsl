@@ -87,10 +87,13 @@ fn shade_spot(pixel: vec2i, spot: Spot, radius: f32, owner: Owner, scene: f32) -
     let blur = edge * min(2.5 / radius_in_pixels, 0.5);
     let here = view_point(position, z);
     let normal = light.to_world * face.normal;
-    // A rim that turns away within a pixel would sparkle, so it is lit as that pixel's mean.
-    let facing = saturate(-dot(face.normal, ray));
-    let lift = sqrt(facing * facing + spot.edge.z * min(RIM_PIXELS / radius_in_pixels, 0.6)) - facing;
-    let steady = normalize(face.normal - lift * ray);
+    var steady = face.normal;
+    if spot.edge.z > 0.0 {
+        // A rim that turns away within a pixel would sparkle, so it is lit as that pixel's mean.
+        let facing = saturate(-dot(face.normal, ray));
+        let lift = sqrt(facing * facing + spot.edge.z * min(RIM_PIXELS / radius_in_pixels, 0.6)) - facing;
+        steady = normalize(face.normal - lift * ray);
+    }
     let to_eye = light.to_world * -ray;
     var point = Point(to_world(here), light.to_world * steady, to_eye, color.rgb, thickness, radius, edge, blur);
     let bent = mix(ray, refract(ray, steady, 1.0 / look.refractive_index), look.refraction);

@@ -112,7 +112,7 @@ struct Cast {
     normal: vec3f,
     // Its spot's z and gap.
     layer: vec2f,
-    // How far inside the outline of any of them it is, in world units.
+    // How far inside the outline of any of them it is, in drawn radii.
     inside: f32,
 }
 
@@ -125,10 +125,9 @@ fn cast_at(nearest: Cast, particle: Particle, position: vec2f, layer: vec2f) -> 
     let meets = hit.found && layer.x > 0.0 && back >= job.near.x;
     let wins = meets && z < nearest.z;
     let normal = (ray.origin + hit.front * ray.direction) * to_unit;
-    let closest = ray.origin + 0.5 * (hit.front + hit.back) * ray.direction;
-    let outward = closest * to_unit;
-    let reach = particle.drawn_radius * inverseSqrt(dot(outward, outward) + 1e-6);
-    let inside = 0.5 * (1.0 - dot(closest, closest)) * reach;
+    // The chord tells how near the outline is, as it would for a sphere.
+    let chord = hit.back - hit.front;
+    let inside = 0.125 * chord * chord * dot(ray.direction, ray.direction);
     return Cast(
         select(nearest.z, z, wins),
         select(nearest.normal, normal, wins),
@@ -162,7 +161,7 @@ fn spot_in(quad: Quad, position: vec2f, within: vec2f) -> Spot {
         if !quad.solid {
             // The last pixel before the outline fades, as the trimmed edge does, so that the outline has no stairs.
             let pixel = 1.0 / (pixels_per_unit(nearest.z) * f32(job.downsample));
-            spot.edge.w = min(spot.edge.w, (nearest.inside - 0.98 * pixel) / quad.radius);
+            spot.edge.w = min(spot.edge.w, nearest.inside - 0.98 * pixel / quad.radius);
         }
     }
     return spot;

@@ -36,7 +36,7 @@ namespace UnityEngine
         public CameraType cameraType { get; set; } = CameraType.Game;
         public int cullingMask { get; set; } = -1;
         public DepthTextureMode depthTextureMode { get; set; }
-        public RenderingPath actualRenderingPath => RenderingPath.Forward;
+        public RenderingPath actualRenderingPath { get; internal set; } = RenderingPath.Forward;
         public RenderTexture targetTexture { get; set; }
         public SceneManagement.Scene scene { get; set; }
         public bool stereoEnabled { get; internal set; }
@@ -138,6 +138,7 @@ namespace UnityEngine.Rendering
     public enum BuiltinRenderTextureType { CameraTarget = 2, Depth = 3, ResolvedDepth = 5, MotionVectors = 15 }
     public struct RenderTargetIdentifier
     {
+        public const int AllDepthSlices = -1;
         internal Texture Texture;
         public RenderTargetIdentifier(BuiltinRenderTextureType type) => Texture = null;
         public static implicit operator RenderTargetIdentifier(BuiltinRenderTextureType type) => default;

@@ -20,6 +20,15 @@ namespace Mizzle.Tests
             Assert.Equal(string.Join(" ", entries), string.Join(" ", Enum.GetNames(typeof(Copier.Pass))));
         }
 
+        /// <summary>On Windows, Mono would open Mizzle.dll in place of mizzle.dll.</summary>
+        public static void NoAssemblyHasTheNativeLibrarysName()
+        {
+            string[] paths = Directory.GetFiles("bindings/unity", "*.asmdef", SearchOption.AllDirectories);
+            bool Clashes(string path) =>
+                File.ReadAllText(path).Contains("\"mizzle\"", StringComparison.OrdinalIgnoreCase);
+            Assert.That(paths.Length > 0 && !paths.Any(Clashes), "no assembly is named Mizzle");
+        }
+
         public static void BothPipelinesPutAParticleWhereUnityWould(Rig rig)
         {
             LookAsset[] looks =
@@ -64,6 +73,15 @@ namespace Mizzle.Tests
                 rig.Steps, $"AfterForwardOpaque {Opaque}AfterForwardAlpha {Fluid}DepthOut {Rain}OnRenderImage ");
             rig.Camera.GetComponent<MizzleCamera>().enabled = false;
             Assert.Equal(rig.Camera.Buffers.Count, 0);
+        }
+
+        public static void TheBuiltInDeferredPathDrawsImpostorsBeforeFluid(Rig rig)
+        {
+            Rig.Actor(Rig.Look<ImpostorLookAsset>());
+            Rig.Actor(null);
+            rig.Camera.actualRenderingPath = RenderingPath.DeferredShading;
+            rig.DrawBuiltIn();
+            Assert.Equal(rig.Steps, $"BeforeForwardAlpha {Opaque}{Fluid}OnRenderImage ");
         }
 
         public static void TheSceneAndImpostorsHideFluid(Rig rig)
@@ -155,6 +173,16 @@ namespace Mizzle.Tests
             renderer.enabled = false;
             rig.DrawUniversal();
             Assert.Equal((renderer.Calls, rig.Steps), ("Setup Fill64 Fill64 Cleanup ", ""));
+        }
+
+        public static void AnOwnRendererGetsBothEyesInSinglePassStereo(Rig rig)
+        {
+            MizzleActor actor = Rig.Actor(null);
+            actor.meshOnly = true;
+            rig.Camera.gameObject.AddComponent<OwnRenderer>().actors.Add(actor);
+            rig.Stereo.Eyes = new[] { rig.Camera, rig.Camera };
+            rig.DrawUniversal();
+            Assert.Equal(rig.Steps, "AfterRenderingSkybox Mesh6InAllSlices ");
         }
 
         internal sealed class OwnRenderer : MizzleFluidRenderer

@@ -132,7 +132,9 @@ namespace Mizzle.Tests
                 Camera.GetComponent<MizzleCamera>() ?? Camera.gameObject.AddComponent<MizzleCamera>();
             component.Send("OnPreCull");
             component.Send("OnPreRender");
-            Execute(Camera.Buffers.OrderBy(buffer => buffer.When));
+            bool isForward = Camera.actualRenderingPath == RenderingPath.Forward;
+            Execute(Camera.Buffers.Where(buffer => isForward || buffer.When != CameraEvent.AfterForwardOpaque)
+                .OrderBy(buffer => buffer.When));
             Steps += "OnRenderImage ";
             component.Send("OnRenderImage", Target(Size), null);
         });
@@ -190,7 +192,8 @@ namespace Mizzle.Tests
             }
         }
 
-        void IDevice.Draw(Mesh mesh) => Steps += $"Mesh{mesh.SubMesh.indexCount} ";
+        void IDevice.Draw(Mesh mesh) =>
+            Steps += $"Mesh{mesh.SubMesh.indexCount}{(targetSlice < 0 ? "InAllSlices" : "")} ";
 
         void IDevice.Issue(IntPtr callback, int id, IntPtr data)
         {

@@ -36,6 +36,8 @@ namespace Mizzle
         [NonSerialized] private readonly List<Light> lights = new List<Light>();
         [NonSerialized] private double searchTime = double.NegativeInfinity;
 
+        private bool IsDeferred => own.actualRenderingPath == RenderingPath.DeferredShading;
+
         private void OnEnable()
         {
             own = GetComponent<Camera>();
@@ -91,8 +93,9 @@ namespace Mizzle
             foreach (CommandBuffer commands in atEvents)
                 commands.Clear();
             CameraPlan plan = frame?.Plan ?? default;
+            // The deferred path skips the first event unless some opaque object has to be drawn forward.
             if (plan.HasImpostors)
-                Record(atEvents[0], Stage.Opaque);
+                Record(atEvents[IsDeferred ? 1 : 0], Stage.Opaque);
             if (plan.HasTransparentStage)
                 Record(atEvents[fluidOrder == FluidOrder.BeforeTransparents ? 1 : 2], Stage.Transparent);
             if (plan.HasMotion)
@@ -146,14 +149,13 @@ namespace Mizzle
 
         private StageTargets Targets(RenderTargetIdentifier target, RenderTargetIdentifier scene, int width, int height)
         {
-            bool isDeferred = own.actualRenderingPath == RenderingPath.DeferredShading;
             return new StageTargets
             {
                 Camera = own,
                 Color = target,
                 Depth = target,
                 SceneColor = scene,
-                SceneDepth = isDeferred ? BuiltinRenderTextureType.ResolvedDepth : BuiltinRenderTextureType.Depth,
+                SceneDepth = IsDeferred ? BuiltinRenderTextureType.ResolvedDepth : BuiltinRenderTextureType.Depth,
                 Width = width,
                 Height = height,
                 View = own.worldToCameraMatrix,

@@ -65,7 +65,8 @@ namespace Mizzle
                 if (!isSetUp)
                     Setup();
                 isSetUp = true;
-                commands.SetRenderTarget(targets.Color, targets.Depth);
+                int slice = targets.Slice == null ? 0 : RenderTargetIdentifier.AllDepthSlices;
+                commands.SetRenderTarget(targets.Color, targets.Depth, 0, CubemapFace.Unknown, slice);
                 FillCommandBuffer(commands, targets);
             }
             catch (Exception error)

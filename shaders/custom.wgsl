@@ -50,7 +50,7 @@ fn sample_texture(index: u32, uv: vec2f, mip: f32) -> vec4f {
 fn scene_at(uv: vec2f) -> vec4f {
     if SCENE_COLOR {
         let size = vec2f(job.viewport_size);
-        return sample_scene(clamp(uv * size, vec2f(0.5), size - 0.5));
+        return sample_scene(clamp(uv * size, vec2f(0.5), size - 0.5) + vec2f(job.viewport_corner));
     }
     return vec4f(0.0);
 }

@@ -1,8 +1,8 @@
 // Draws where each pixel of a shaded surface has come from: by the camera's motion, its actor's and its particle's.
 
-import package::common::job::{job, pixel_index, view_point};
+import package::common::job::{job, pixel_index, view_point, viewport_fraction};
 import package::common::particles::{actor_of, view_velocity};
-import package::common::presented::{Fragment, at_depth, shaded, shaded_depth, tile_vertex, viewport_pixel};
+import package::common::presented::{Fragment, area_pixel, at_written_depth, shaded, shaded_depth, tile_vertex};
 import package::common::tiles::quad_indices;
 
 struct MotionBlock {
@@ -43,17 +43,17 @@ fn motion_at(pixel: vec2i) -> vec4f {
     let point = view_point(centre / f32(job.downsample), textureLoad(shaded_depth, pixel, 0).x);
     let rows = previous_places[actor];
     let before = vec4f(point - motion.seconds * view_velocity(actor, index), 1.0) * mat3x4f(rows[0], rows[1], rows[2]);
-    let moved = centre / vec2f(job.viewport_size) - motion.jitter - before.xy / max(before.z, 1e-12);
+    let moved = viewport_fraction(centre) - motion.jitter - before.xy / max(before.z, 1e-12);
     return vec4f(clamp(moved, vec2f(-2.0), vec2f(2.0)) * motion.scale, 0.0, 1.0);
 }
 
 @fragment
 fn untested(@builtin(position) position: vec4f) -> @location(0) vec4f {
-    return motion_at(viewport_pixel(position));
+    return motion_at(area_pixel(position));
 }
 
 @fragment
 fn tested(@builtin(position) position: vec4f) -> Fragment {
-    let pixel = viewport_pixel(position);
-    return at_depth(motion_at(pixel), pixel, textureLoad(shaded_depth, pixel, 0).x);
+    let pixel = area_pixel(position);
+    return at_written_depth(motion_at(pixel), pixel, textureLoad(shaded_depth, pixel, 0).x);
 }

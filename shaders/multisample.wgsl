@@ -37,9 +37,9 @@ fn color(@builtin(position) position: vec4f) -> @location(0) vec4f {
 // Leaves out the samples in front of the job's surface, so that the edge of a post is not refracted.
 @fragment
 fn color_behind(@builtin(position) position: vec4f) -> @location(0) vec4f {
-    let pixel = vec2i(position.xy) - job.viewport_origin;
+    let pixel = vec2i(position.xy) - job.area_origin;
     let on_raster = (vec2f(pixel) + 0.5) / f32(job.downsample);
-    let key = keys[pixel_index(pixel / job.downsample)];
+    let key = keys[pixel_index(clamp(pixel / job.downsample, vec2i(0), job.size - 1))];
     let surface = select(key_depth(key), job.nearest, key == 0u);
     var sum = vec4f(0.0);
     var weights = 0.0;

@@ -3,7 +3,8 @@
 
 import package::common::job::{argument, job, pixel_index};
 import package::common::keys::key_depth;
-import package::common::presented::{Fragment, at_depth, shaded, shaded_depth, tile_vertex, viewport_pixel};
+import package::common::presented::{Fragment, area_pixel, at_depth, at_written_depth};
+import package::common::presented::{shaded, shaded_depth, tile_vertex};
 
 // Whether this draws one of the host's outputs, which the argument chooses, instead of the colour.
 override OUTPUT: bool;
@@ -41,19 +42,24 @@ fn channel(pixel: vec2i) -> vec4f {
 
 @fragment
 fn untested(@builtin(position) position: vec4f) -> @location(0) vec4f {
-    return channel(viewport_pixel(position));
+    return channel(area_pixel(position));
 }
 
 @fragment
 fn tested(@builtin(position) position: vec4f) -> Fragment {
-    let pixel = viewport_pixel(position);
-    return at_depth(channel(pixel), pixel, textureLoad(shaded_depth, pixel, 0).x);
+    let pixel = area_pixel(position);
+    let value = channel(pixel);
+    let z = textureLoad(shaded_depth, pixel, 0).x;
+    if OUTPUT {
+        return at_written_depth(value, pixel, z);
+    }
+    return at_depth(value, pixel, z);
 }
 
 // The particles' own depth, before any shading, and white.
 @fragment
 fn raw(@builtin(position) position: vec4f) -> Fragment {
-    let pixel = viewport_pixel(position);
+    let pixel = area_pixel(position);
     let key = keys[pixel_index(pixel / job.downsample)];
     if key == 0u {
         discard;

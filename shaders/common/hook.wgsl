@@ -1,7 +1,7 @@
 // Calls the host's shading function.
 
 import package::common::fog::{fog_clearness, fogged};
-import package::common::job::{job, view_point, view_ray};
+import package::common::job::{job, view_point, view_ray, viewport_fraction};
 import package::common::lighting::{light, to_world};
 import package::common::scene::to_raster;
 import package::common::shaded::Shaded;
@@ -18,7 +18,7 @@ fn shade_custom(pixel: vec2i, own: Shaded, behind: vec4f) -> vec4f {
         own.tint,
         behind,
         own.color,
-        (vec2f(pixel) + 0.5) / vec2f(job.viewport_size),
+        viewport_fraction(vec2f(pixel) + 0.5),
     ));
     // A NaN would spread through the host's bloom, and a negative alpha means no surface.
     let is_number = (bitcast<vec4u>(color) & vec4u(0x7fffffffu)) <= vec4u(0x7f800000u);

@@ -1,4 +1,5 @@
-// A job is one set of particles seen through one camera. It works in the raster: the viewport, perhaps downsampled.
+// A job is one set of particles seen through one camera. Its area is the part of the viewport that they may cover, and
+// its raster is that area, perhaps downsampled. Pixels count from the area's corner.
 //
 // View space is in world units, with X along the raster's rows, Y down its columns and Z away from the eye. `z` is
 // depth along that axis. `q` is depth in the form in which a plane is linear across the raster: -1/z in perspective,
@@ -21,7 +22,11 @@ struct Job {
     // Every particle's footprint lies between these.
     bounds_low: vec2i,
     bounds_high: vec2i,
-    viewport_origin: vec2i,
+    // The area in the host's images.
+    area_origin: vec2i,
+    area_size: vec2i,
+    // The viewport's first pixel, which is not past the area's.
+    viewport_corner: vec2i,
     viewport_size: vec2i,
     // One over the size of the host's images.
     color_source_texel: vec2f,
@@ -126,6 +131,11 @@ fn near_z(pixel: vec2f) -> f32 {
 
 fn on_raster(pixel: vec2i) -> bool {
     return all(vec2u(pixel) < vec2u(job.size));
+}
+
+// A point of the picture, from 0 to 1 across the viewport.
+fn viewport_fraction(position: vec2f) -> vec2f {
+    return (position - vec2f(job.viewport_corner)) / vec2f(job.viewport_size);
 }
 
 // Whether any particle may cover a cell of this width.

@@ -10,12 +10,12 @@ import package::common::tiles::{TILE, first_shaded, tile_corner};
 // A tile lies at the job's least depth.
 fn tile_vertex(index: u32) -> vec4f {
     let corner = tile_corner(index / 6u) + vec2i(quad_corner(index) * TILE);
-    let pixel = vec2f(clamp(first_shaded(corner), vec2i(0), job.viewport_size));
+    let pixel = vec2f(clamp(first_shaded(corner), vec2i(0), job.area_size));
     return to_clip(pixel, to_device_depth(pixel / f32(job.downsample), job.nearest));
 }
 
-fn viewport_pixel(position: vec4f) -> vec2i {
-    return vec2i(position.xy) - job.viewport_origin;
+fn area_pixel(position: vec4f) -> vec2i {
+    return vec2i(position.xy) - job.area_origin;
 }
 
 struct Fragment {
@@ -25,4 +25,9 @@ struct Fragment {
 
 fn at_depth(value: vec4f, pixel: vec2i, z: f32) -> Fragment {
     return Fragment(value, to_device_depth((vec2f(pixel) + 0.5) / f32(job.downsample), z));
+}
+
+// For a draw that must pass the test against the depth that another pipeline wrote, which may round differently.
+fn at_written_depth(value: vec4f, pixel: vec2i, z: f32) -> Fragment {
+    return Fragment(value, saturate(at_depth(value, pixel, z).depth * (1.0 + 5e-7 * (2.0 * job.near_depth - 1.0))));
 }

@@ -1,4 +1,4 @@
-// Rectangles of the viewport, drawn as two triangles each without a vertex buffer.
+// Rectangles of the job's area, drawn as two triangles each without a vertex buffer.
 
 import package::common::job::job;
 
@@ -8,6 +8,6 @@ fn quad_corner(vertex: u32) -> vec2u {
 }
 
 fn to_clip(pixel: vec2f, depth: f32) -> vec4f {
-    let clip = pixel / vec2f(job.viewport_size) * 2.0 - 1.0;
+    let clip = pixel / vec2f(job.area_size) * 2.0 - 1.0;
     return vec4f(clip.x, -clip.y, depth, 1.0);
 }

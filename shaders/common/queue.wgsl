@@ -13,7 +13,7 @@ const CLASSES: u32 = 21u;
 struct Counters {
     classes: array<atomic<u32>, CLASSES>,
     tiles: atomic<u32>,
-    nodes: atomic<u32>,
+    tasks: atomic<u32>,
 }
 
 // The part of one class that a splat draws.
@@ -27,9 +27,9 @@ struct Span {
 struct Batch {
     spans: array<Span, CLASSES>,
     tile_count: u32,
-    // The tasks that a fit takes.
-    first_node: u32,
-    node_count: u32,
+    // The tasks that the next dispatch takes, a thread each.
+    first_task: u32,
+    task_count: u32,
 }
 
 // Sums over all jobs of a record call.

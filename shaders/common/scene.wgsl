@@ -14,16 +14,16 @@ fn downsample() -> i32 {
     return select(1, job.downsample, DOWNSAMPLED);
 }
 
-// The centre of a pixel of the viewport, on the raster.
+// The centre of a pixel of the picture, on the raster.
 fn to_raster(pixel: vec2i) -> vec2f {
     return (vec2f(pixel) + 0.5) * (1.0 / f32(downsample()));
 }
 
-// The scene's q at a pixel of the viewport.
+// The scene's q at a pixel of the picture.
 fn scene_q(pixel: vec2i) -> f32 {
     var depth = 1.0 - job.near_depth;
     if SCENE_DEPTH {
-        depth = textureLoad(depth_source, job.viewport_origin + pixel, 0).x;
+        depth = textureLoad(depth_source, job.area_origin + pixel, 0).x;
     }
     return device_to_q(to_raster(pixel), depth);
 }
@@ -36,7 +36,7 @@ fn scene_z(pixel: vec2i) -> f32 {
 fn scene_quad(corner: vec2i) -> vec4f {
     var depths = vec4f(1.0 - job.near_depth);
     if SCENE_DEPTH {
-        let middle = vec2f(job.viewport_origin + corner + 1) * job.depth_source_texel;
+        let middle = vec2f(job.area_origin + corner + 1) * job.depth_source_texel;
         depths = textureGather(0, depth_source, nearest_sampler, middle).wzxy;
     }
     return vec4f(

@@ -40,7 +40,7 @@ fn is_my_turn(has_particle: bool, particle: u32) -> bool {
 
 fn store_shaded(pixel: vec2i, result: Shaded) {
     if !DIRECT || result.color.a >= 0.0 {
-        textureStore(shaded, select(vec2i(0), job.viewport_origin, DIRECT) + pixel, min(result.color, vec4f(65000.0)));
+        textureStore(shaded, select(vec2i(0), job.area_origin, DIRECT) + pixel, min(result.color, vec4f(65000.0)));
     }
     if KEEP_TINT {
         textureStore(shaded_tint, pixel, min(result.tint, vec4f(65000.0)));

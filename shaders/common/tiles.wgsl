@@ -28,7 +28,7 @@ fn listed_pixel(group: u32, thread: vec2u) -> vec2i {
     return tile_corner(group / 4u) + vec2i((vec2u(group, group >> 1u) & vec2u(1u)) * 8u + thread);
 }
 
-// The first of the viewport's pixels that a pixel of the raster shades. On a smaller raster, those are the ones between
+// The first of the picture's pixels that a pixel of the raster shades. On a smaller raster, those are the ones between
 // its centre and the centres of the three pixels before it, so tiles reach one pixel past the raster.
 fn first_shaded(pixel: vec2i) -> vec2i {
     return pixel * job.downsample - (job.downsample >> 1u);

@@ -30,7 +30,7 @@ fn as_second_layer(optics: Optics, alpha: f32, z: f32, thickness: f32) -> Shaded
 
 // For a surface at z with this drawn radius.
 fn behind_at(pixel: vec2i, z: f32, radius: f32) -> Behind {
-    let inside = clamp(pixel, vec2i(0), job.viewport_size - 1);
+    let inside = clamp(pixel, vec2i(0), job.area_size - 1);
     let light = textureLoad(behind_light, inside, 0);
     if light.a < 0.0 {
         return Behind();

@@ -229,10 +229,10 @@ fn main(
     @builtin(local_invocation_index) thread: u32,
 ) {
     let n = group_index(group, groups) * GROUP_SIZE + thread;
-    if n >= batch.node_count {
+    if n >= batch.task_count {
         return;
     }
-    let packed = tasks[batch.first_node + n];
+    let packed = tasks[batch.first_task + n];
     let grid = grid_at(packed >> 28u);
     let cell = task_cell(packed);
     let slot = 2u * cell_index(grid, cell) + ((packed >> 26u) & 1u);

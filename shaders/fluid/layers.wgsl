@@ -89,7 +89,7 @@ fn store_layer(level: u32, cell: vec2i, which: u32, layer: Layer, extra_cover: f
     let slack = 0.03 + 8.0 * radius * job.unfocal.w / divisor(z) + min(job.radius_step * f32(RADIUS_CODES), 1.0);
     let own = smoothing_level(z, radius) - f32(level);
     if own > -LEVEL_FADE - min(slack, 1.0) && own < 1.0 + min(slack, 1.0) {
-        tasks[atomicAdd(&counters.nodes, 1u)] = pack_task(level, cell, which);
+        tasks[atomicAdd(&counters.tasks, 1u)] = pack_task(level, cell, which);
     }
 }
 

@@ -112,7 +112,7 @@ fn keep(
 // Shading stores only the tiles that hold the layer.
 @compute @workgroup_size(8, 8)
 fn erase(@builtin(global_invocation_id) id: vec3u) {
-    if all(vec2i(id.xy) < job.viewport_size) {
+    if all(vec2i(id.xy) < job.area_size) {
         textureStore(behind_light, id.xy, vec4f(-1.0));
     }
 }

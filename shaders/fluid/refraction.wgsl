@@ -24,7 +24,7 @@ fn least_q(window: Window, position: vec2f) -> f32 {
 
 fn is_behind(pixel: vec2i, window: Window) -> bool {
     if MASKED {
-        return textureLoad(unhidden, job.viewport_origin + pixel, 0).x > 0.5;
+        return textureLoad(unhidden, job.area_origin + pixel, 0).x > 0.5;
     }
     return scene_q(pixel) >= least_q(window, to_raster(pixel));
 }
@@ -37,12 +37,12 @@ struct Taps {
 // A bilinear read that leaves out what is not behind.
 fn read_behind(position: vec2f, window: Window) -> Taps {
     let stride = job.refraction_downsample;
-    let grid = (position - 0.5 - f32(stride >> 1u)) / f32(stride);
+    let grid = (position - vec2f(job.viewport_corner) - 0.5 - f32(stride >> 1u)) / f32(stride);
     var taps = Taps();
     for (var corner = 0; corner < 4; corner++) {
         let cell = floor_int(grid) + vec2i(corner & 1, corner >> 1u);
         let tent = 1.0 - abs(grid - vec2f(cell));
-        let pixel = clamp(cell * stride + (stride >> 1u), vec2i(0), job.viewport_size - 1);
+        let pixel = clamp(cell * stride + (stride >> 1u), vec2i(0), job.viewport_size - 1) + job.viewport_corner;
         if is_behind(pixel, window) {
             taps = Taps(taps.color + tent.x * tent.y * scene_color(pixel), taps.weight + tent.x * tent.y);
         }
@@ -55,12 +55,14 @@ fn refracted_scene(pixel: vec2i, window: Window, end: vec3f) -> vec4f {
     let start = vec2f(pixel) + 0.5;
     var shift = project(end) * f32(downsample()) - start;
     // The shift eases off toward the viewport's edge, past which there is no scene.
-    let room = max(select(start, vec2f(job.viewport_size) - start, shift > vec2f(0.0)) - 0.5, vec2f(1e-3));
+    let before = start - vec2f(job.viewport_corner);
+    let room = max(select(before, vec2f(job.viewport_size) - before, shift > vec2f(0.0)) - 0.5, vec2f(1e-3));
     shift *= room * inverseSqrt(room * room + shift * shift);
 
     // Nearly always all four texels are behind, and the sampler can blend them.
     let corner = floor_int(start + shift - 0.5);
-    if !MASKED && job.refraction_downsample == 1 && all(vec2u(corner) < vec2u(job.viewport_size - 1)) {
+    let inside = all(vec2u(corner - job.viewport_corner) < vec2u(job.viewport_size - 1));
+    if !MASKED && job.refraction_downsample == 1 && inside {
         let quad = scene_quad(corner);
         if min(min(quad.x, quad.y), min(quad.z, quad.w)) >= least_q(window, (start + shift) / f32(downsample())) {
             return sample_scene(vec2f(corner) + clamp(start + shift - vec2f(corner), vec2f(0.502), vec2f(1.498)));

@@ -65,7 +65,7 @@ fn shade_spot(pixel: vec2i, spot: Spot, radius: f32, owner: Owner, scene: f32) -
     var thickness = min(max(spot.geometry.w * stretch, droplet * spot.edge.y), to_scene);
     if CONTAINED {
         // The grid blurs a full container's walls, but the chord between them is known.
-        let chord = min((face.exit - z) * stretch, to_scene);
+        let chord = min(min(face.exit, scene) - z, 1e30) * stretch;
         let full = face.pressed * smoothstep(0.65, 0.9, thickness / max(chord, 1e-30));
         thickness = mix(min(thickness, chord), chord, full);
     }
@@ -82,7 +82,7 @@ fn shade_spot(pixel: vec2i, spot: Spot, radius: f32, owner: Owner, scene: f32) -
     // The second layer's edges are mostly where it was cut out.
     let shallow = max(spot.edge.y, saturate(1.3 - thickness / (DEEP_BEHIND * radius)) * f32(!SECOND_LAYER));
     // Where a particle is as large as the picture, the picture cannot tell an edge.
-    let told = saturate(2.0 - 4.0 * radius * scale_to_pixels / f32(min(job.size.x, job.size.y)));
+    let told = saturate(2.0 - 4.0 * radius_in_pixels / f32(min(job.viewport_size.x, job.viewport_size.y)));
     let edge = spot.edge.z * shallow * told * (1.0 - face.pressed);
     let blur = edge * min(2.5 / radius_in_pixels, 0.5);
     let here = view_point(position, z);
@@ -106,7 +106,7 @@ fn shade_spot(pixel: vec2i, spot: Spot, radius: f32, owner: Owner, scene: f32) -
         if back.apart > 0.0 {
             let end = here + bent * min(own + ONWARD_PATH * radius, (back.z - z) * stretch);
             let seen = project(vec3f(end.xy, max(end.z, z))) * f32(downsample());
-            let refracted = behind_at(vec2i(clamp(seen, vec2f(0.0), vec2f(job.viewport_size))), z, radius);
+            let refracted = behind_at(vec2i(clamp(seen, vec2f(0.0), vec2f(job.area_size))), z, radius);
             back.optics.added = mix(back.optics.added, refracted.optics.added, refracted.apart);
             back.optics.passed = mix(back.optics.passed, refracted.optics.passed, refracted.apart);
         }
@@ -165,7 +165,7 @@ fn shade_quad(last: vec2i) {
     for (var i = 0; i < job.downsample * job.downsample; i++) {
         let offset = vec2i(i & (job.downsample - 1), i >> shift);
         let pixel = first_shaded(last) + offset;
-        if all(vec2u(pixel) < vec2u(job.viewport_size)) {
+        if all(vec2u(pixel) < vec2u(job.area_size)) {
             var result = NO_SURFACE;
             if !empty {
                 let spot = spot_in(quad, to_raster(pixel), to_raster(offset));

@@ -29,7 +29,7 @@ const TRACE_STEPS: i32 = 10;
 fn exit_at(position: vec2f) -> vec4f {
     let inside = clamp(position, vec2f(0.5), vec2f(job.size) - 0.5);
     let z = near_z(inside) + read_thickness(inside).a;
-    let scene = scene_z(min(vec2i(inside * f32(downsample())), job.viewport_size - 1));
+    let scene = scene_z(min(vec2i(inside * f32(downsample())), job.area_size - 1));
     let margin = CONTACT * job.typical_radius + 0.05 * z;
     return vec4f(view_point(inside, z), smoothstep(0.5, 1.5, min((scene - z) / margin, 2.0)));
 }
@@ -43,7 +43,7 @@ fn tangent(position: vec2f, exit: vec3f, step: vec2f) -> vec3f {
 
 // The scene that a mirrored ray meets, and in w how far away. Toward the picture's edge it turns into `missed`.
 fn trace(start: vec3f, direction: vec3f, first_step: f32, missed: vec4f) -> vec4f {
-    let size = vec2f(job.viewport_size);
+    let size = vec2f(job.area_size);
     var span = vec2f(0.0, INFINITY);
     var distance = first_step;
     var found = vec2f(0.0);
@@ -69,7 +69,7 @@ fn trace(start: vec3f, direction: vec3f, first_step: f32, missed: vec4f) -> vec4
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let pixel = vec2i(id.xy);
-    if near_particle == 0u || any(pixel >= job.viewport_size) {
+    if near_particle == 0u || any(pixel >= job.area_size) {
         return;
     }
     let position = to_raster(pixel);

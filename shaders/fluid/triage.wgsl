@@ -28,7 +28,7 @@ fn main(
     @builtin(local_invocation_index) thread: u32,
 ) {
     let n = group_index(group, groups) * GROUP_SIZE + thread;
-    if n >= batch.node_count {
+    if n >= batch.task_count {
         return;
     }
     let packed = tasks[n];
@@ -45,7 +45,7 @@ fn main(
         covered += select(0.0, other.cover, abs(other.q - own.q) < reach);
     }
     if radius >= SPECK_PIXELS || covered * grid.cell * grid.cell > LONE_AREA * max(3.14 * radius * radius, 1.0) {
-        tasks[atomicAdd(&counters.nodes, 1u)] = packed;
+        tasks[atomicAdd(&counters.tasks, 1u)] = packed;
         return;
     }
     nodes[slot] = Node(own.q, 0u, pack_edge(vec4f(0.0, 0.0, 1.0, 0.0), samples[slot | 1u].y != 0u));

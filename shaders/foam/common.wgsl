@@ -3,9 +3,12 @@
 import package::common::particles::actors;
 
 struct FoamBlock {
-    // The raster of the fluid's keys, or zero if there are none, and what turns its z into this job's.
+    // The raster of the fluid's keys, or zero if there are none.
     fluid_size: vec2i,
+    // The viewport's first pixel in the fluid's area.
+    fluid_corner: vec2i,
     fluid_downsample: i32,
+    // What turns its z into this job's.
     fluid_shift: f32,
     // The fluid's typical drawn radius. What is no deeper than two floats on it.
     fluid_radius: f32,
@@ -16,8 +19,10 @@ struct FoamBlock {
 
 @group(0) @binding(18) var<uniform> foam: FoamBlock;
 
-// A pixel sums red, green, blue and optical depth in 16 bits each, in this many steps for a unit.
+// A pixel sums optical depth, red and green, and blue in three words, in this many steps for a unit.
 const SPECK_STEPS: f32 = 1024.0;
+// Past this optical depth it takes no more colour.
+const WHITE_OUT: u32 = 6144u;
 // The flow's cells are this many particle radii wide, and sum velocities in this many steps for the foaming speed.
 const FLOW_CELL: f32 = 5.0;
 const FLOW_STEPS: f32 = 64.0;

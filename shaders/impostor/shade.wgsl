@@ -3,6 +3,7 @@
 import package::common::ellipsoid::{ray_at, to_unit_sphere};
 import package::common::fog::{fog_clearness, fogged};
 import package::common::job::{group_index, job, near_z, on_raster, pixel_index, view_point, view_ray};
+@if(CUSTOM) import package::common::job::viewport_fraction;
 import package::common::keys::key_depth;
 import package::common::lamps::lamp_light;
 import package::common::lighting::{ambient_light, direct_light, light, to_world};
@@ -48,7 +49,7 @@ fn shade_pixel(pixel: vec2i) -> Shaded {
     let lit = color.rgb * (ambient + sun * direct_light(normal) + lamp_light(to_world(point), normal));
     var result = Shaded(vec4f(lit, 1.0), z, normal, chord, color);
     @if(CUSTOM) {
-        result.color = shade_custom(pixel, result, scene_at(centre / vec2f(job.size)));
+        result.color = shade_custom(pixel, result, scene_at(viewport_fraction(centre)));
     }
     @if(!CUSTOM) {
         result.color = vec4f(fogged(lit, vec3f(1.0), fog_clearness(point)), 1.0);

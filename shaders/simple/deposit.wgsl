@@ -53,7 +53,7 @@ fn main(
     if !(z >= near_z(pixel) && spread.inside) {
         return;
     }
-    let under = clamp(floor_int(pixel * f32(downsample())), vec2i(0), job.viewport_size - 1);
+    let under = clamp(floor_int(pixel * f32(downsample())), vec2i(0), job.area_size - 1);
     let front = max(z - particle.drawn_radius, near_z(pixel));
     if front > scene_z(under) {
         return;

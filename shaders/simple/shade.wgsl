@@ -64,7 +64,7 @@ fn shade(pixel: vec2i, value: vec3f, color: vec4f, z: f32, radius: f32, in_the_c
 
 // The scene's least q in a thread's pixels, if they are all in the viewport.
 fn nearest_scene_q(first: vec2i) -> f32 {
-    if any(first < vec2i(0)) || any(first + job.downsample > job.viewport_size) {
+    if any(first < vec2i(0)) || any(first + job.downsample > job.area_size) {
         return -INFINITY;
     }
     var q = scene_quad(first);
@@ -112,7 +112,7 @@ fn main(
     for (var i = 0; i < job.downsample * job.downsample; i++) {
         let offset = vec2i(i & (job.downsample - 1), i >> shift);
         let pixel = first_shaded(last) + offset;
-        if all(vec2u(pixel) < vec2u(job.viewport_size)) {
+        if all(vec2u(pixel) < vec2u(job.area_size)) {
             var result = NO_SURFACE;
             if deep {
                 result = Shaded(compose(inner, scene_color(pixel)), z, vec3f(0.0), 0.0, vec4f(0.0));

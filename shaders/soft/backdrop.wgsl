@@ -11,12 +11,12 @@ import package::soft::view::{SOFT_TILE, SOFT_TINTED};
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
-    return to_clip(vec2f(quad_corner(index)) * vec2f(job.viewport_size), 0.0);
+    return to_clip(vec2f(quad_corner(index)) * vec2f(job.area_size), 0.0);
 }
 
 @fragment
 fn main(@builtin(position) position: vec4f) -> @location(0) vec4f {
-    let pixel = vec2i(position.xy) - job.viewport_origin;
+    let pixel = vec2i(position.xy) - job.area_origin;
     let behind = behind_sprites(pixel);
     if is_empty(list_at(vec2u(pixel) / SOFT_TILE)) {
         return behind;

@@ -36,14 +36,14 @@ fn windows_at(corner: vec2i, spacing: i32) -> array<Window, 2> {
 }
 
 fn store_pixel(pixel: vec2i, color: vec4f, tint: vec4f) {
-    if all(pixel < job.viewport_size) {
+    if all(pixel < job.area_size) {
         if !SOFT_DIRECT {
             textureStore(soft_layer, pixel, min(color, vec4f(65000.0)));
             if SOFT_TINTED {
                 textureStore(soft_tint, pixel, tint);
             }
         } else if any(color != vec4f(0.0)) || (SOFT_TINTED && any(tint.rgb != vec3f(1.0))) {
-            textureStore(soft_layer, job.viewport_origin + pixel, under_sprites(behind_sprites(pixel), color, tint));
+            textureStore(soft_layer, job.area_origin + pixel, under_sprites(behind_sprites(pixel), color, tint));
         }
     }
 }
@@ -115,7 +115,7 @@ struct Interpolated {
 
 fn interpolate(corner: vec2i, window: Window) -> Interpolated {
     let spacing = soft_view.spacing;
-    let at = sample_indices(min(corner, job.viewport_size - 1) >> vec2u(firstLeadingBit(u32(spacing))));
+    let at = sample_indices(min(corner, job.area_size - 1) >> vec2u(firstLeadingBit(u32(spacing))));
     let a = soft_samples[at.x];
     let b = soft_samples[at.y];
     let c = soft_samples[at.z];

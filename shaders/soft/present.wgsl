@@ -16,7 +16,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
     if is_empty(list) {
         return vec4f(0.0, 0.0, 0.0, 1.0);
     }
-    let corner = vec2f(min(vec2i((tile + quad_corner(index)) * SOFT_TILE), job.viewport_size));
+    let corner = vec2f(min(vec2i((tile + quad_corner(index)) * SOFT_TILE), job.area_size));
     // A multisampled target tests the tile at the depth of its nearest sprite.
     let nearest = soft_places[soft_values[list.x]].z + min(soft_view.least_offset, 0.0);
     return to_clip(corner, to_device_depth(corner, max(nearest, job.near.x)));
@@ -24,7 +24,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
 
 @fragment
 fn layer(@builtin(position) position: vec4f) -> @location(0) vec4f {
-    let color = textureLoad(soft_layer, vec2i(position.xy) - job.viewport_origin, 0);
+    let color = textureLoad(soft_layer, vec2i(position.xy) - job.area_origin, 0);
     if all(color == vec4f(0.0)) {
         discard;
     }
@@ -33,7 +33,7 @@ fn layer(@builtin(position) position: vec4f) -> @location(0) vec4f {
 
 @fragment
 fn tint(@builtin(position) position: vec4f) -> @location(0) vec4f {
-    let color = textureLoad(soft_tint, vec2i(position.xy) - job.viewport_origin, 0).rgb;
+    let color = textureLoad(soft_tint, vec2i(position.xy) - job.area_origin, 0).rgb;
     if all(color == vec3f(1.0)) {
         discard;
     }

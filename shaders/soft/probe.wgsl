@@ -21,7 +21,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Corner {
         return Corner(vec4f(0.0, 0.0, 0.0, 1.0), 0.0);
     }
     let reach = (extent_of(place) + 0.5) * (2.0 * vec2f(quad_corner(index)) - 1.0);
-    let pixel = clamp(place.centre + reach, vec2f(0.0), vec2f(job.viewport_size));
+    let pixel = clamp(place.centre + reach, vec2f(0.0), vec2f(job.area_size));
     return Corner(to_clip(pixel, dot(job.depth_plane, vec4f(pixel, flip_depth(place.z), 1.0))), place.z);
 }
 

@@ -123,7 +123,7 @@ fn main(
     let b = shape.axes[1];
     let extent = select(sqrt(a * a + b * b), abs(a) + abs(b), (actor.flags & SOFT_HAS_TEXTURE) != 0u);
     let color = premultiplied(actor, index) * (shape.cover * near_fade(actor, pixel, centre.z, radius));
-    let size = vec2f(job.viewport_size + soft_view.spacing - 1);
+    let size = vec2f(job.area_size + soft_view.spacing - 1);
     let on_picture = all(abs(pixel - 0.5 * size) < extent + 0.5 * size) && all(extent < vec2f(1e15));
 
     // Of sprites at one depth, the first in the sort is on top; that is the last that was pushed.

@@ -6,7 +6,7 @@ import package::soft::view::SOFT_TINTED;
 @group(0) @binding(68) var soft_backdrop: texture_2d<f32>;
 
 fn behind_sprites(pixel: vec2i) -> vec4f {
-    return textureLoad(soft_backdrop, job.viewport_origin + pixel, 0);
+    return textureLoad(soft_backdrop, job.area_origin + pixel, 0);
 }
 
 fn under_sprites(behind: vec4f, color: vec4f, tint: vec4f) -> vec4f {

@@ -43,6 +43,8 @@ struct SoftView {
     // The raster of the fluid that is shaded next, and what turns its z into the sprites'.
     fluid_shift: f32,
     fluid_size: vec2i,
+    // The viewport's first pixel in that fluid's area.
+    fluid_corner: vec2i,
     fluid_downsample: i32,
 }
 

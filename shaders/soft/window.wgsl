@@ -47,7 +47,8 @@ fn fluid_key(cell: vec2i) -> u32 {
 }
 
 // On a smaller raster, the fluid may reach a pixel from any of four cells.
-fn fluid_parting(pixel: vec2i) -> f32 {
+fn fluid_parting(in_viewport: vec2i) -> f32 {
+    let pixel = in_viewport + soft_view.fluid_corner;
     let factor = soft_view.fluid_downsample;
     let shift = vec2u(firstLeadingBit(u32(factor)));
     var key = fluid_key(pixel >> shift);
@@ -65,7 +66,7 @@ fn depths_at(pixel: vec2i, scene: f32) -> Depths {
     if SOFT_CLIPPED {
         depths.near = near_z(centre);
         if soft_view.limits == SOFT_PROBED_LIMITS || soft_view.limits == SOFT_DEPTH_LIMITS {
-            let limit = textureLoad(soft_limits, job.viewport_origin + pixel, 0).x;
+            let limit = textureLoad(soft_limits, job.area_origin + pixel, 0).x;
             let z = select(q_to_z(device_to_q(centre, limit)), limit, soft_view.limits == SOFT_PROBED_LIMITS);
             depths.far = min(z, depths.far);
         }
@@ -84,10 +85,10 @@ fn depths_at(pixel: vec2i, scene: f32) -> Depths {
 
 // A pixel past the viewport takes the depths of the last one in it.
 fn window_at(corner: vec2i, spacing: i32) -> Window {
-    let at = min(vec4i(corner, corner + spacing), job.viewport_size.xyxy - 1);
+    let at = min(vec4i(corner, corner + spacing), job.area_size.xyxy - 1);
     var scene = vec4f(INFINITY);
     if SCENE_DEPTH {
-        if spacing == 1 && all(corner + 1 < job.viewport_size) {
+        if spacing == 1 && all(corner + 1 < job.area_size) {
             let q = scene_quad(corner);
             scene = vec4f(q_to_z(q.x), q_to_z(q.y), q_to_z(q.z), q_to_z(q.w));
         } else {
@@ -109,8 +110,8 @@ fn window_at(corner: vec2i, spacing: i32) -> Window {
 
 // For the next draw.
 fn keep_partings(corner: vec2i, window: Window) {
-    if SOFT_PARTED && (argument & SOFT_BEFORE_FLUID) != 0u && all(corner < job.viewport_size) {
-        let last = min(corner + 1, job.viewport_size - 1);
+    if SOFT_PARTED && (argument & SOFT_BEFORE_FLUID) != 0u && all(corner < job.area_size) {
+        let last = min(corner + 1, job.area_size - 1);
         soft_partings[pixel_index(corner)] = window.parting.x;
         soft_partings[pixel_index(vec2i(last.x, corner.y))] = window.parting.y;
         soft_partings[pixel_index(vec2i(corner.x, last.y))] = window.parting.z;

@@ -19,7 +19,7 @@ struct Indirect {
     pixels: vec4u,
     // A thread for each cell of level 1 in the listed tiles, and for each of level 2.
     cells: array<vec4u, 2>,
-    nodes: vec4u,
+    tasks: vec4u,
     // A quad for each listed tile.
     quads: vec4u,
 }
@@ -55,10 +55,10 @@ fn main() {
     }
     let tiles = atomicLoad(&counters.tiles);
     batch.tile_count = tiles;
-    batch.first_node += batch.node_count;
-    batch.node_count = atomicLoad(&counters.nodes) - batch.first_node;
+    batch.first_task += batch.task_count;
+    batch.task_count = atomicLoad(&counters.tasks) - batch.first_task;
     indirect.pixels = fold(tiles * (TILE * TILE / GROUP_SIZE));
     indirect.cells = array(fold(tiles), fold((tiles + 3u) / 4u));
-    indirect.nodes = fold((batch.node_count + GROUP_SIZE - 1u) / GROUP_SIZE);
+    indirect.tasks = fold((batch.task_count + GROUP_SIZE - 1u) / GROUP_SIZE);
     indirect.quads = vec4u(6u * tiles, 1u, 0u, 0u);
 }

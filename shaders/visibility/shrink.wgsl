@@ -13,7 +13,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let first = pixel * job.downsample;
-    let last = job.viewport_size - 1;
+    let last = job.area_size - 1;
     var q = vec4f(-INFINITY);
     for (var y = 0; y < job.downsample; y += 2) {
         for (var x = 0; x < job.downsample; x += 2) {

@@ -78,9 +78,8 @@ impl Shadings {
             steps.plan.push(Step::Dispatch(call, groups));
         }
         if steps.job.submerged != 0 {
-            let groups = Groups::Direct(steps.job.viewport_size.map(|side| side.cast_unsigned().div_ceil(8)));
             steps.plan.pass("underwater");
-            steps.plan.dispatch(&shaders::FLUID_SUBMERGED, steps.switches | self.switches, 0, groups);
+            steps.plan.dispatch(&shaders::FLUID_SUBMERGED, steps.switches | self.switches, 0, steps.over_area());
         }
     }
 }

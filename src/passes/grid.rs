@@ -13,13 +13,15 @@ pub(super) const TOP_LEVEL: u32 = 11;
 pub(super) struct Pyramid {
     /// The raster's size in pixels.
     pub size: UVec2,
+    /// Its size if the job covered the whole viewport.
+    pub room: UVec2,
     /// The first cell of each level.
     pub starts: [u32; TOP_LEVEL as usize + 1],
 }
 
 impl Pyramid {
     pub fn new(size: UVec2) -> Self {
-        let mut pyramid = Self { size, starts: Default::default() };
+        let mut pyramid = Self { size, room: size, starts: Default::default() };
         for level in (1..=TOP_LEVEL).rev() {
             pyramid.starts[level as usize - 1] = pyramid.end(level);
         }

@@ -2,8 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use glam::{BVec3, DAffine3, DMat3, DVec2, DVec3, UVec2};
+use glam::{DAffine3, DMat3, DVec2, DVec3, UVec2};
 
+use super::extent::{Extent, Span};
 use super::grid::{Pyramid, TOP_LEVEL, level_within};
 use super::lens::Lens;
 use super::{Picture, Residency};
@@ -13,20 +14,8 @@ use crate::shaders::{
     self, ActorBlock, BASE_LEVEL, GROUP_SIZE, HAS_COLORS, HAS_SHAPES, Resource, Switches, TILE_LEVEL, TYPICAL_CODE,
 };
 
-/// The least and greatest of some values.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Span {
-    pub least: f64,
-    pub greatest: f64,
-}
-
-impl Span {
-    const EMPTY: Self = Self { least: f64::INFINITY, greatest: f64::NEG_INFINITY };
-
-    fn include(&mut self, least: f64, greatest: f64) {
-        *self = Self { least: self.least.min(least), greatest: self.greatest.max(greatest) };
-    }
-}
+/// A stray with a drawn radius of fewer pixels than this has no say in how fine the raster and its levels are.
+const FAINT_PIXELS: f64 = 0.5;
 
 pub(super) struct Job {
     /// Indices into the snapshot's actors, in order. Never empty.
@@ -35,9 +24,12 @@ pub(super) struct Job {
     pub lens: Lens,
     pub pyramid: Pyramid,
     downsample: u32,
-    pixels: [DVec2; 2],
-    /// From the host's camera, and beyond its near plane.
-    pub depth: Span,
+    /// The raster's first pixel, in that of the whole viewport.
+    corner: UVec2,
+    pub extent: Extent,
+    /// The same without strays.
+    bodies: Extent,
+    pub reaches_near_plane: bool,
     drawn_radius: Span,
     /// The sum over all particles of the logarithm of their typical drawn radius.
     radius_bits: f64,
@@ -76,8 +68,10 @@ impl Job {
             lens: picture.lens.downsampled(downsample),
             pyramid: Pyramid::new((UVec2::new(viewport.width, viewport.height) + downsample - 1) / downsample),
             downsample,
-            pixels: [DVec2::INFINITY, DVec2::NEG_INFINITY],
-            depth: Span::EMPTY,
+            corner: UVec2::ZERO,
+            extent: Extent::EMPTY,
+            bodies: Extent::EMPTY,
+            reaches_near_plane: false,
             drawn_radius: Span::EMPTY,
             radius_bits: 0.0,
             drawn_pixels: Span::EMPTY,
@@ -88,7 +82,7 @@ impl Job {
             anisotropic: false,
             particles: 0,
         };
-        let [near, _] = job.lens.near();
+        let [near, farthest_near] = job.lens.near();
         for (index, actor) in picture.snapshot.actors.iter().enumerate() {
             if let Some(radii) = chosen(actor).filter(|_| picture.shows(actor)) {
                 let (packed, (scale, stretch)) = (&actor.particles, scales(actor.desc.basis()));
@@ -101,8 +95,9 @@ impl Job {
                 );
             }
         }
+        job.reaches_near_plane = job.extent.depth.least <= farthest_near;
         // Depth keys must not be negative, and are finest near zero.
-        job.lens = job.lens.advanced(job.depth.least);
+        job.lens = job.lens.advanced(job.extent.depth.least);
         (!job.members.is_empty()).then_some(job)
     }
 
@@ -115,27 +110,26 @@ impl Job {
             1.01 * f64::from(super::anisotropy::reach(actor)) * stretch.unwrap_or(scale) * radius_scale.max(1.0)
                 + overhang;
 
-        let DAffine3 { matrix3: linear, translation: offset } = lens.actor_to_view(actor.desc.transform());
-        let (low, high) = (packed.low.truncate().as_dvec3(), packed.high.truncate().as_dvec3());
-        let rounding = 1e-6 * (offset.length() + stretch.unwrap_or(scale) * low.abs().max(high.abs()).length());
-        let (mut depth, mut pixels) = (Span::EMPTY, [DVec2::INFINITY, DVec2::NEG_INFINITY]);
-        for corner in 0..8 {
-            let point = linear
-                * DVec3::select(BVec3::new(corner & 1 != 0, corner & 2 != 0, corner & 4 != 0), high, low)
-                + offset;
-            let [from, to] = lens.pixel_bounds(point, reach + rounding);
-            depth.include(point.z - reach - rounding, point.z + reach + rounding);
-            pixels = [pixels[0].min(from), pixels[1].max(to)];
+        let (least, greatest) = (f64::from(packed.low.w) * scale, f64::from(packed.high.w) * scale);
+        let to_view = lens.actor_to_view(actor.desc.transform());
+        let body = Extent::of_box(lens, near, to_view, packed.body, reach);
+        let mut seen = body.unwrap_or(Extent::EMPTY);
+        let mut detailed = seen.depth.greatest;
+        for stray in packed.strays.iter().filter_map(|&at| Extent::of_box(lens, near, to_view, [at; 2], reach)) {
+            let pixels = greatest * radius_scale * lens.pixels_per_unit(stray.depth.least) * f64::from(self.downsample);
+            if pixels >= FAINT_PIXELS || body.is_none() {
+                detailed = detailed.max(stray.depth.greatest);
+            }
+            seen.include(stray);
         }
-        if !(depth.greatest >= near && pixels[1].cmpgt(DVec2::ZERO).all() && pixels[0].cmplt(lens.size + 1.0).all()) {
+        if detailed < near {
             return;
         }
 
-        let (least, greatest) = (f64::from(packed.low.w) * scale, f64::from(packed.high.w) * scale);
-        let (farthest, nearest) = (lens.pixels_per_unit(depth.greatest), lens.pixels_per_unit(depth.least.max(near)));
+        let (farthest, nearest) = (lens.pixels_per_unit(detailed), lens.pixels_per_unit(seen.depth.least));
         self.members.push(index);
-        self.pixels = [self.pixels[0].min(pixels[0]), self.pixels[1].max(pixels[1])];
-        self.depth.include(depth.least.max(near), depth.greatest);
+        self.extent.include(seen);
+        self.bodies.include(body.unwrap_or(Extent::EMPTY));
         self.drawn_radius.include(least * radius_scale, greatest * radius_scale);
         self.drawn_pixels.include(least * radius_scale * farthest, greatest * radius_scale * nearest);
         let small = least.max(0.5 * f64::from(packed.typical_radius) * scale).min(f64::from(packed.thinnest) * scale);
@@ -148,6 +142,30 @@ impl Job {
         self.greatest_spacing = self.greatest_spacing.max(2.0 * greatest);
         self.anisotropic |= stretch.is_some() || actor.has_shapes();
         self.particles += packed.count();
+    }
+
+    /// Shrinks the raster to the cells of a level that hold particles, and `margin` more on each side. No cell of that
+    /// level or a finer one moves, so the picture stays the same.
+    pub fn cropped(mut self, level: u32, margin: u32) -> Self {
+        if self.reaches_near_plane {
+            return self;
+        }
+        let (cell, margin) = (f64::from(1 << level.max(TILE_LEVEL)), f64::from(margin));
+        let [from, to] = self.extent.pixels;
+        let low = ((((from - 1.0) / cell).floor() - margin) * cell).max(DVec2::ZERO);
+        let low = low.min(((self.lens.size / cell).ceil() - 1.0) * cell);
+        let high = ((((to + 2.0) / cell).ceil() + margin) * cell).min(self.lens.size);
+        (self.lens, self.corner) = (self.lens.cropped(low, high), low.as_uvec2());
+        self.pyramid = Pyramid { room: self.pyramid.room, ..Pyramid::new(self.lens.size.ceil().as_uvec2()) };
+        for extent in [&mut self.extent, &mut self.bodies] {
+            extent.pixels = extent.pixels.map(|at| at - low);
+        }
+        self
+    }
+
+    /// Volume is tested against the scene one level above its own.
+    pub fn coarsest_level(&self, thickness_bias: u32) -> u32 {
+        ((level_within(self.size_pixels.greatest) + 1 + thickness_bias).max(BASE_LEVEL) + 1).min(TOP_LEVEL)
     }
 
     pub fn actors<'a>(&'a self, picture: &'a Picture) -> impl Iterator<Item = &'a FrozenActor> {
@@ -173,9 +191,8 @@ impl Job {
 
     /// At most how many times the particles cover the pixels of their bounds.
     fn overdraw(&self) -> f64 {
-        let [low, high] = self.pixels.map(|corner| corner.clamp(DVec2::ZERO, self.lens.size));
         let covered = f64::from(self.particles) * std::f64::consts::PI * self.drawn_pixels.greatest.powi(2);
-        covered / (high - low).element_product()
+        covered / self.bodies.area(self.lens.size)
     }
 
     pub fn switches(&self, picture: &Picture) -> Switches {
@@ -192,11 +209,10 @@ impl Job {
         let (lens, size, viewport) = (&self.lens, self.pyramid.size, picture.targets.viewport);
         let focal = lens.focal;
         let unfocal = DVec3::new(1.0 / focal.x, -focal.y / (focal.x * focal.z), 1.0 / focal.z);
-        let [low, high] =
-            [self.pixels[0] - 1.0, self.pixels[1] + 2.0].map(|at| at.clamp(DVec2::ZERO, size.as_dvec2()).as_ivec2());
+        let [from, to] = self.extent.pixels;
+        let [low, high] = [from - 1.0, to + 2.0].map(|at| at.clamp(DVec2::ZERO, size.as_dvec2()).as_ivec2());
+        let corner = (self.corner * self.downsample).as_ivec2();
         let first_chunk = residency.chunks(self.members[0]).start;
-        // Volume is tested against the scene one level above its own.
-        let coarsest_level = (level_within(self.size_pixels.greatest) + 1 + thickness_bias).max(BASE_LEVEL) + 1;
         let typical = (self.radius_bits / f64::from(self.particles)).exp2();
         // A stray giant must not coarsen the thickness of the rest.
         let greatest_spacing = self.greatest_spacing.min(1024.0 * typical);
@@ -211,7 +227,9 @@ impl Job {
             size: size.as_ivec2().into(),
             bounds_low: low.into(),
             bounds_high: high.into(),
-            viewport_origin: [viewport.x as i32, viewport.y as i32],
+            area_origin: (UVec2::new(viewport.x, viewport.y).as_ivec2() + corner).into(),
+            area_size: (lens.size * f64::from(self.downsample)).as_ivec2().into(),
+            viewport_corner: (-corner).into(),
             viewport_size: [viewport.width as i32, viewport.height as i32],
             level_starts: bytemuck::cast(self.pyramid.starts),
             tiles: (((size - u32::from(self.downsample == 1)) >> TILE_LEVEL) + 1).into(),
@@ -219,14 +237,14 @@ impl Job {
             near_depth: lens.reversed.into(),
             near: lens.near().map(|z| z.max(0.0) as f32),
             z_offset: lens.z_offset as f32,
-            nearest: (self.depth.least - lens.z_offset) as f32,
+            nearest: (self.extent.depth.least - lens.z_offset) as f32,
             only_actor: self.members[0] as u32,
             first_chunk,
             chunk_count: residency.chunks(self.members[self.members.len() - 1]).end - first_chunk,
             particle_count: self.particles,
             finest_level: level_within(self.size_pixels.least).clamp(1, TOP_LEVEL - 1),
-            coarsest_level: coarsest_level.min(TOP_LEVEL),
-            block_budget: size.element_product().next_power_of_two().clamp(1 << 18, 1 << 23),
+            coarsest_level: self.coarsest_level(thickness_bias),
+            block_budget: self.pyramid.room.element_product().next_power_of_two().clamp(1 << 18, 1 << 23),
             typical_radius: typical as f32,
             radius_step: if octaves < 1e-4 { 0.0 } else { (octaves / f64::from(TYPICAL_CODE - 1)).min(0.5) as f32 },
             // No cell's sum passes 2^31, and no particle's share passes what `floor_int` can round.

@@ -94,6 +94,14 @@ impl Lens {
         self
     }
 
+    /// The same camera over a part of its raster.
+    pub fn cropped(mut self, low: DVec2, high: DVec2) -> Self {
+        self.principal -= low;
+        self.size = high - low;
+        self.depth_plane.w += self.depth_plane.truncate().truncate().dot(low);
+        self
+    }
+
     /// An orthographic camera with its eye moved forward to `z`; a perspective one as it is.
     pub fn advanced(mut self, z: f64) -> Self {
         if !self.perspective {

@@ -3,6 +3,7 @@
 mod anisotropy;
 mod container;
 mod custom;
+mod extent;
 mod fluid;
 mod grid;
 mod impostor;
@@ -19,6 +20,7 @@ mod present;
 mod rain;
 mod rehearsal;
 mod residency;
+mod scratch;
 mod simple;
 mod soft;
 mod targets;
@@ -57,7 +59,7 @@ impl Liquid {
         picture.check_shading_textures(is_liquid)?;
         let mut all = fluid::jobs(picture)?;
         all.extend(simple::jobs(picture)?.into_iter().map(Self::Simple));
-        let middle = |liquid: &Self| liquid.job().depth.least + liquid.job().depth.greatest;
+        let middle = |liquid: &Self| liquid.job().extent.depth.least + liquid.job().extent.depth.greatest;
         all.sort_by(|a, b| middle(b).total_cmp(&middle(a)));
         Ok(all)
     }
@@ -100,6 +102,7 @@ fn plan<'a>(
     }
 
     let shadow = Job::new(&picture, 1, |look| stages.shadow && !matches!(look, LookDesc::Soft(_)));
+    let shadow = shadow.map(|job| job.cropped(0, 0));
     let opaque = if stages.opaque { Impostors::new(&picture)? } else { None };
     let fluids = if stages.transparent { Liquid::all(&picture)? } else { Vec::new() };
     if fluids.len() > 1 {

@@ -114,7 +114,7 @@ impl Steps<'_, '_> {
         let depth = write_depth.map(|write| DepthTest { reversed: self.job.near_depth == 1.0, write });
         let vertices = Vertices::Indirect(Resource::Indirect, offset_of!(Indirect, quads));
         let ([x, y], [width, height]) =
-            (self.job.viewport_origin.map(i32::cast_unsigned), self.job.viewport_size.map(i32::cast_unsigned));
+            (self.job.area_origin.map(i32::cast_unsigned), self.job.area_size.map(i32::cast_unsigned));
         let area = Viewport { x, y, width, height };
         self.plan.push(Step::Draw(call, Draw { vertices, area, target, blending, depth }));
     }

@@ -14,6 +14,8 @@ use crate::shaders::{self, CELL_PER_RADIUS, Resource, SimpleBlock, Switches};
 
 /// The density is found at a quarter of the picture's size, or at half if drawn radii are under this many pixels.
 const LEAST_RADIUS: f64 = 2.0;
+/// A low threshold or a dense clump carries the outline up to this many cells from any particle.
+const SPREAD_CELLS: u32 = 4;
 
 pub(super) struct SimpleFluid {
     pub job: Job,
@@ -28,9 +30,16 @@ pub(super) fn jobs(picture: &Picture) -> Result<Vec<SimpleFluid>> {
     let fluid = |look: SimpleFluidLook| {
         let job_at = |downsample| Job::new(picture, downsample, |other| *other == LookDesc::SimpleFluid(look));
         let job = job_at(4)?;
-        Some(SimpleFluid { job: if 4.0 * job.finest_detail >= LEAST_RADIUS { job } else { job_at(2)? }, look })
+        let job = if 4.0 * job.finest_detail >= LEAST_RADIUS { job } else { job_at(2)? };
+        let level = disc_level(job.drawn_pixels.greatest);
+        Some(SimpleFluid { job: job.cropped(level, SPREAD_CELLS + 1), look })
     };
     Ok(looks.into_iter().filter_map(fluid).collect())
+}
+
+/// The level for a drawn radius of this many pixels.
+fn disc_level(pixels: f64) -> u32 {
+    level_within(f64::from(CELL_PER_RADIUS) * pixels)
 }
 
 impl SimpleFluid {
@@ -45,15 +54,14 @@ impl SimpleFluid {
         let mut steps = self.begin(plan, picture, residency);
         let (pyramid, colored) = (steps.pyramid, steps.switches.has(Switches::COLORED));
         let levels = steps.job.finest_level..=steps.job.coarsest_level;
-        let (cells, pixels) = (pyramid.cells(levels.clone()), pyramid.size.element_product());
 
-        steps.plan.cleared::<[u32; 2]>(Resource::Discs, cells.clone());
-        steps.plan.buffer::<[u32; 2]>(Resource::Density, cells.end);
-        steps.plan.buffer::<[u32; 2]>(Resource::Field, pixels);
+        steps.clear_cells::<[u32; 2]>(Resource::Discs, levels.clone());
+        steps.per_cell::<[u32; 2]>(Resource::Density, *levels.start());
+        steps.per_pixel::<[u32; 2]>(Resource::Field);
         if colored {
-            steps.plan.cleared::<[u32; 4]>(Resource::DiscColors, cells.clone());
-            steps.plan.buffer::<[u32; 2]>(Resource::DensityColors, cells.end);
-            steps.plan.buffer::<[u32; 2]>(Resource::FieldColors, pixels);
+            steps.clear_cells::<[u32; 4]>(Resource::DiscColors, levels.clone());
+            steps.per_cell::<[u32; 2]>(Resource::DensityColors, *levels.start());
+            steps.per_pixel::<[u32; 2]>(Resource::FieldColors);
         }
         steps.plan.pass("deposit");
         steps.run(&shaders::SIMPLE_DEPOSIT, 0, folded(steps.job.chunk_count));
@@ -86,13 +94,11 @@ impl SimpleFluid {
         };
         plan.constants(Resource::Simple, &[block]);
 
-        let level = |pixels: f64| level_within(f64::from(CELL_PER_RADIUS) * pixels);
         let mut job = self.job.block(picture, residency, 0);
         (job.finest_level, job.coarsest_level) =
-            (level(self.job.drawn_pixels.least), level(self.job.drawn_pixels.greatest));
+            (disc_level(self.job.drawn_pixels.least), disc_level(self.job.drawn_pixels.greatest));
         (job.blend, job.refraction_downsample) = (look.blend as u32, 1);
-        // A low threshold or a dense clump carries the outline up to four cells from any particle.
-        let spread = 4 << job.coarsest_level;
+        let spread = (SPREAD_CELLS << job.coarsest_level).cast_signed();
         (job.bounds_low, job.bounds_high) =
             (job.bounds_low.map(|at| at - spread), job.bounds_high.map(|at| at + spread));
 

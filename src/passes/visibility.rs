@@ -8,7 +8,7 @@ use std::mem::offset_of;
 
 use super::grid::{Pyramid, folded};
 use crate::plan::{Groups, Plan, Source, Step};
-use crate::shaders::{self, BASE_LEVEL, Batch, Counters, Indirect, Resource, Shader, Switches};
+use crate::shaders::{self, BASE_LEVEL, Batch, Counters, Indirect, Resource, Shader, Switches, TILE_LEVEL};
 
 /// Adds one job's steps to a plan.
 pub(super) struct Steps<'p, 'a> {
@@ -37,14 +37,14 @@ impl Steps<'_, '_> {
     /// Leaves the particle that made each key in `Winners`. Of particles at the same depth, the last wins.
     pub fn name_winners(&mut self, culling: bool) {
         self.plan.pass("winners");
-        self.plan.cleared::<u32>(Resource::Winners, 0..self.pyramid.size.element_product());
+        self.clear_pixels::<u32>(Resource::Winners);
         self.splat(shaders::NAME_WINNERS | (shaders::TEST_PARTS * u32::from(culling)));
     }
 
     /// Uploads the job's block, and clears its keys and tiles.
     pub fn begin(&mut self) {
         self.begin_tiles();
-        self.plan.cleared::<u32>(Resource::Keys, 0..self.pyramid.size.element_product());
+        self.clear_pixels::<u32>(Resource::Keys);
     }
 
     /// As `begin`, but it keeps the keys of the job before.
@@ -54,14 +54,15 @@ impl Steps<'_, '_> {
         self.plan.pass("clear");
         self.plan.cleared::<Counters>(Resource::Counters, 0..1);
         self.plan.cleared::<u32>(Resource::Touched, 0..tiles);
-        self.plan.buffer::<u32>(Resource::TileList, tiles);
+        self.per_cell::<u32>(Resource::Touched, TILE_LEVEL);
+        self.per_cell::<u32>(Resource::TileList, TILE_LEVEL);
         self.plan.cleared::<Batch>(Resource::Batch, 0..1);
         self.plan.buffer::<Indirect>(Resource::Indirect, 1);
     }
 
     fn draw_seeds(&mut self) {
         let levels = self.job.finest_level..=self.job.coarsest_level;
-        self.plan.cleared::<[u32; 2]>(Resource::Seeds, self.pyramid.cells(levels.clone()));
+        self.clear_cells::<[u32; 2]>(Resource::Seeds, levels.clone());
         self.plan.pass("seed");
         self.run(&shaders::VISIBILITY_SEED, 0, folded(self.job.chunk_count));
         self.run(&shaders::VISIBILITY_PICK, 0, self.pyramid.over_levels(levels));
@@ -73,14 +74,14 @@ impl Steps<'_, '_> {
     fn build_occlusion(&mut self) {
         self.plan.pass("occlusion");
         if self.switches.has(Switches::DOWNSAMPLED) {
-            self.plan.buffer::<f32>(Resource::SceneFarthest, self.pyramid.size.element_product());
+            self.per_pixel::<f32>(Resource::SceneFarthest);
             self.run(&shaders::VISIBILITY_SHRINK, 0, self.pyramid.over_level(0));
             // Steps on the raster now read only that, and a step without the host's images is cheaper to record.
             self.plan.push(Step::Bind(Resource::DepthSource, Source::Own(Resource::DepthSource)));
         }
-        self.plan.buffer::<[u32; 2]>(Resource::Occlusion, self.pyramid.cells(BASE_LEVEL..=BASE_LEVEL).end);
-        self.plan.buffer::<[u32; 2]>(Resource::Dilated, self.pyramid.cells(BASE_LEVEL..=BASE_LEVEL).end);
-        self.plan.buffer::<f32>(Resource::SceneNearest, self.pyramid.cells(BASE_LEVEL..=BASE_LEVEL).end);
+        self.per_cell::<[u32; 2]>(Resource::Occlusion, BASE_LEVEL);
+        self.per_cell::<[u32; 2]>(Resource::Dilated, BASE_LEVEL);
+        self.per_cell::<f32>(Resource::SceneNearest, BASE_LEVEL);
         self.run(&shaders::VISIBILITY_OCCLUDE, 0, self.pyramid.over_level(BASE_LEVEL));
         for level in BASE_LEVEL + 1..=self.job.coarsest_level {
             self.run(&shaders::VISIBILITY_COARSEN, level, self.pyramid.over_level(level));
@@ -109,7 +110,18 @@ impl Steps<'_, '_> {
         );
     }
 
-    pub fn prepare(&mut self, batch: u32) {
+    /// A thread for each of the picture's pixels in the job's area, in workgroups of 8 x 8.
+    pub fn over_area(&self) -> Groups {
+        Groups::Direct(self.job.area_size.map(|side| side.cast_unsigned().div_ceil(8)))
+    }
+
+    /// A thread for each task that has been counted since the last such run.
+    pub fn run_tasks(&mut self, shader: &'static Shader) {
+        self.prepare(shaders::NO_BATCH);
+        self.run(shader, 0, Groups::Indirect(Resource::Indirect, offset_of!(Indirect, tasks)));
+    }
+
+    fn prepare(&mut self, batch: u32) {
         self.run(&shaders::VISIBILITY_PREPARE, batch, Groups::Direct([1, 1]));
     }
 

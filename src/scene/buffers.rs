@@ -185,6 +185,7 @@ impl BufferParticles {
             top_speed: if self.velocities.is_given() { speed } else { 0.0 },
             low: low.extend(least),
             high: high.extend(greatest),
+            body: [low, high],
             reach: if self.has_shapes() { longest } else { greatest },
             thinnest: f32::INFINITY,
             typical_radius: radius,

@@ -11,6 +11,7 @@ mod shading;
 mod simple;
 mod soft;
 mod srgb;
+mod strays;
 mod texture;
 
 use std::collections::BTreeMap;

@@ -4,7 +4,7 @@ use glam::{Mat3, Quat, Vec3, Vec4};
 use half::{f16, slice::HalfFloatSliceExt};
 
 use super::particles::{Anisotropy, Colors, Particles, Picks};
-use super::{BufferParticles, srgb};
+use super::{BufferParticles, srgb, strays};
 use crate::error::{Error, Result};
 
 /// Coordinates and lengths beyond this count as infinite: their squares would overflow in a shader.
@@ -38,6 +38,9 @@ pub(crate) struct Packed {
     pub low: Vec4,
     /// The greatest position and radius.
     pub high: Vec4,
+    /// The least and greatest position, less the strays.
+    pub body: [Vec3; 2],
+    pub strays: Vec<Vec3>,
     /// The longest semi-axis or radius.
     pub reach: f32,
     /// The least of the ellipsoids' middle semi-axes, which is how wide most views see them; infinite for spheres.
@@ -104,6 +107,7 @@ impl Packed {
             }
         }
         self.reach = self.reach.max(self.high.w);
+        self.body = strays::part(&self.centres, [self.low, self.high].map(Vec4::truncate), &mut self.strays);
         // A float's bits are nearly its logarithm.
         let mean_bits = radius_bits.checked_div(self.centres.len() as u64).filter(|_| self.low.w < self.high.w);
         self.typical_radius = mean_bits.map_or(self.low.w, |bits| f32::from_bits(bits as u32));

@@ -4,6 +4,7 @@ mod host;
 mod shapes;
 
 mod anisotropy;
+mod bounds;
 mod buffers;
 mod containers;
 mod culling;

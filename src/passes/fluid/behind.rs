@@ -4,7 +4,7 @@ use super::Fluid;
 use crate::passes::Picture;
 use crate::passes::grid::folded;
 use crate::passes::visibility::Steps;
-use crate::plan::{Format, Groups, Need, Source, Step};
+use crate::plan::{Format, Need, Source, Step};
 use crate::shaders::{self, GROUP_SIZE, Resource, SurfaceBlock, Switches};
 
 impl Fluid {
@@ -14,14 +14,14 @@ impl Fluid {
         let (chunks, size) = (folded(job.chunk_count), job.viewport_size.map(i32::cast_unsigned));
         steps.plan.constants(Resource::Job, &[job]);
         steps.plan.pass("peel");
-        steps.plan.cleared::<[u32; 2]>(Resource::Fronts, steps.pyramid.cells(job.levels()));
+        steps.clear_cells::<[u32; 2]>(Resource::Fronts, job.levels());
         steps.plan.buffer::<[f32; 4]>(Resource::Peeled, (job.first_chunk + job.chunk_count) * GROUP_SIZE);
         steps.plan.need(Resource::BehindLight, Need::Image(Format::Rgba16Float, size));
         steps.plan.need(Resource::BehindShade, Need::Image(Format::Rgba32Float, size));
         for shader in [&shaders::FLUID_PEEL_FIND_FRONTS, &shaders::FLUID_PEEL_FILL_SLICES, &shaders::FLUID_PEEL_KEEP] {
             steps.run(shader, 0, chunks);
         }
-        steps.run(&shaders::FLUID_PEEL_ERASE, 0, Groups::Direct(size.map(|side| side.div_ceil(8))));
+        steps.run(&shaders::FLUID_PEEL_ERASE, 0, steps.over_area());
 
         let renamed = [
             (Resource::Centres, Resource::Peeled),

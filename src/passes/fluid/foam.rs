@@ -13,7 +13,7 @@ use crate::passes::visibility::Steps;
 use crate::passes::{Picture, Residency};
 use crate::plan::{Blending, Call, Plan, SAMPLED_USAGE, Slot, Target};
 use crate::scene::{FrozenActor, LookDesc};
-use crate::shaders::{self, FoamBlock, Resource};
+use crate::shaders::{self, FoamBlock, Foaming, Resource};
 
 pub(in crate::passes) struct Foam {
     pub job: Job,
@@ -55,6 +55,7 @@ impl Foam {
         let cells = (self.job.particles / 2).next_power_of_two().max(1 << 12);
         let block = FoamBlock {
             fluid_size: fluid.map_or([0; 2], |fluid| fluid.size),
+            fluid_corner: fluid.map_or([0; 2], |fluid| fluid.viewport_corner),
             fluid_downsample: fluid.map_or(1, |fluid| fluid.downsample),
             fluid_shift: fluid.map_or(0.0, |fluid| fluid.z_offset - job.z_offset),
             fluid_radius: fluid.unwrap_or(&job).typical_radius,
@@ -68,12 +69,14 @@ impl Foam {
             Steps { plan, job, pyramid: self.job.pyramid, switches: self.job.switches(picture) | looks.switches };
         steps.begin_tiles();
         steps.plan.pass("foam");
-        steps.plan.cleared::<[u32; 2]>(Resource::Specks, 0..steps.pyramid.size.element_product());
+        steps.clear_pixels::<[u32; 3]>(Resource::Specks);
+        steps.plan.buffer::<Foaming>(Resource::Foaming, self.job.particles);
         if self.job.actors(picture).any(|actor| !actor.is_diffuse()) {
             steps.plan.cleared::<[i32; 4]>(Resource::Flow, 0..cells);
             steps.run(&shaders::FOAM_FLOW, 0, folded(job.chunk_count));
         }
-        steps.run(&shaders::FOAM_SPRAY, 0, folded(job.chunk_count));
+        steps.run(&shaders::FOAM_SPRAY_FIND, 0, folded(job.chunk_count));
+        steps.run_tasks(&shaders::FOAM_SPRAY_DRAW_LISTED);
         steps.list_tiles(shaders::NO_BATCH);
         let (call, target) = (Call::new(&shaders::FOAM_PRESENT, steps.switches, 0), Target::Host(Slot::ColorTarget));
         steps.draw_tiles(call, Some(target), Blending::Over, picture.targets.needs_depth_test().then_some(false));

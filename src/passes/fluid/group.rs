@@ -1,5 +1,7 @@
 //! Groups fluid actors into jobs. Looks that differ only in shading share one surface, and so hide each other exactly.
 
+use std::ops::RangeInclusive;
+
 use super::Foam;
 use crate::error::Result;
 use crate::passes::custom::Shadings;
@@ -25,6 +27,13 @@ pub(super) struct Shared {
 }
 
 impl Shared {
+    /// The levels on which a job's surface is smoothed.
+    fn sample_levels(&self, job: &Job) -> RangeInclusive<u32> {
+        let cell_per_radius = f64::from(CELLS_PER_DEVIATION * self.smoothing);
+        let first = level_within(cell_per_radius * job.drawn_pixels.least).clamp(1, BASE_LEVEL);
+        first..=level_within(2.0 * cell_per_radius * job.drawn_pixels.greatest).max(first)
+    }
+
     pub fn of(look: &LookDesc) -> Option<Self> {
         let LookDesc::Fluid(look) = look else { return None };
         Some(Self {
@@ -73,19 +82,15 @@ fn job(picture: &Picture, shared: Shared) -> Option<Job> {
     let job_at = |downsample| Job::new(picture, downsample, |look| Shared::of(look) == Some(shared));
     let job = job_at(shared.surface_downsample.max(1))?;
     let fits = |&factor: &u32| shared.surface_downsample == 0 && job.finest_detail >= LEAST_RADIUS * f64::from(factor);
-    [4, 2].into_iter().find(fits).map_or(Some(job), job_at)
+    let job = [4, 2].into_iter().find(fits).map_or(Some(job), job_at)?;
+    let level = job.coarsest_level(shared.thickness_downsample.ilog2()).max(*shared.sample_levels(&job).end());
+    Some(job.cropped(level, 1))
 }
 
 impl Fluid {
     pub(super) fn surface_block(&self, color: Option<[f32; 4]>) -> SurfaceBlock {
-        let cell_per_radius = f64::from(CELLS_PER_DEVIATION * self.shared.smoothing);
-        let first_level = level_within(cell_per_radius * self.job.drawn_pixels.least).clamp(1, BASE_LEVEL);
-        SurfaceBlock {
-            color: color.unwrap_or_default(),
-            smoothing: self.shared.smoothing,
-            first_level,
-            last_level: level_within(2.0 * cell_per_radius * self.job.drawn_pixels.greatest).max(first_level),
-            ..SurfaceBlock::default()
-        }
+        let (first_level, last_level) = self.shared.sample_levels(&self.job).into_inner();
+        let (color, smoothing) = (color.unwrap_or_default(), self.shared.smoothing);
+        SurfaceBlock { color, smoothing, first_level, last_level, ..SurfaceBlock::default() }
     }
 }

@@ -14,7 +14,7 @@ use self::looks::Looks;
 use super::present::Presentation;
 use super::visibility::Steps;
 use super::{Picture, Residency};
-use crate::plan::{Format, Groups, Need, Plan, Slot};
+use crate::plan::{Groups, Plan, Slot};
 use crate::scene::{ColorMixing, FrozenActor, LookDesc};
 use crate::shaders::{self, BASE_LEVEL, Indirect, Node, PackedPaint, Resource, SPECK_PIXELS, SurfaceBlock, Switches};
 
@@ -35,7 +35,7 @@ impl Fluid {
         if self.job.actors(picture).any(layered) {
             self.shade_behind(&mut steps, picture, &surface);
         }
-        steps.job.submerged = (self.job.depth.least <= picture.lens.near()[1]).into();
+        steps.job.submerged = self.job.reaches_near_plane.into();
         self.find_surface(&mut steps, picture, &surface);
         steps.mark_unhidden(&picture.targets, self.shared.blend);
         behind(&mut steps);
@@ -51,11 +51,11 @@ impl Fluid {
     }
 
     fn find_surface(&self, steps: &mut Steps, picture: &Picture, surface: &SurfaceBlock) {
-        let (culling, cells) = (picture.view.culling && self.job.is_deep(), steps.pyramid.cells(steps.job.levels()));
+        let culling = picture.view.culling && self.job.is_deep();
         steps.begin();
-        steps.plan.cleared::<[u32; 4]>(Resource::Volume, cells.clone());
+        steps.clear_cells::<[u32; 4]>(Resource::Volume, steps.job.levels());
         if steps.switches.has(Switches::PIGMENT) {
-            steps.plan.cleared::<[u32; 3]>(Resource::Pigment, cells);
+            steps.clear_cells::<[u32; 3]>(Resource::Pigment, steps.job.levels());
         }
         if steps.job.submerged != 0 {
             self.find_waterline(steps, picture);
@@ -107,39 +107,41 @@ impl Fluid {
 
 fn sum_thickness(steps: &mut Steps) {
     steps.plan.pass("thickness");
-    steps.plan.need(Resource::Thickness, Need::Image(Format::Rgba16Float, steps.pyramid.level_size(BASE_LEVEL).into()));
+    steps.base_image(Resource::Thickness);
     steps.run(&shaders::FLUID_THICKNESS, 0, steps.pyramid.over_level(BASE_LEVEL));
 }
 
 /// With `specks`, many particles may be lone and tiny.
 fn smooth(steps: &mut Steps, surface: &SurfaceBlock, specks: bool) {
-    let cells = steps.pyramid.cells(surface.first_level..=surface.last_level);
+    let first = surface.first_level;
     steps.plan.pass("gather");
-    steps.plan.cleared::<[[u32; 2]; 2]>(Resource::Samples, cells.clone());
-    steps.plan.cleared::<[Node; 2]>(Resource::Nodes, cells.clone());
-    steps.plan.buffer::<[u32; 2]>(Resource::Tasks, cells.end << u32::from(specks));
-    if steps.switches.has(Switches::COLORED) {
-        steps.plan.buffer::<[PackedPaint; 2]>(Resource::SampleColors, cells.end);
-        steps.plan.buffer::<[PackedPaint; 2]>(Resource::NodeColors, cells.end);
+    steps.clear_cells::<[[u32; 2]; 2]>(Resource::Samples, first..=surface.last_level);
+    steps.clear_cells::<[Node; 2]>(Resource::Nodes, first..=surface.last_level);
+    steps.per_cell::<[u32; 2]>(Resource::Tasks, first);
+    if specks {
+        // A task may be listed twice.
+        steps.per_cell::<[u32; 4]>(Resource::Tasks, first);
     }
-    let groups = offset_of!(Indirect, cells) + size_of::<[u32; 4]>() * (surface.first_level as usize - 1);
+    if steps.switches.has(Switches::COLORED) {
+        steps.per_cell::<[PackedPaint; 2]>(Resource::SampleColors, first);
+        steps.per_cell::<[PackedPaint; 2]>(Resource::NodeColors, first);
+    }
+    let groups = offset_of!(Indirect, cells) + size_of::<[u32; 4]>() * (first as usize - 1);
     steps.run(&shaders::FLUID_GATHER, 0, Groups::Indirect(Resource::Indirect, groups));
-    for level in surface.first_level + 1..=surface.last_level {
+    for level in first + 1..=surface.last_level {
         steps.run(&shaders::FLUID_REDUCE, level, steps.pyramid.over_level(level));
     }
     steps.plan.pass("fit");
     for shader in specks.then_some(&shaders::FLUID_TRIAGE).into_iter().chain([&shaders::FLUID_FIT]) {
-        steps.prepare(shaders::NO_BATCH);
-        steps.run(shader, 0, Groups::Indirect(Resource::Indirect, offset_of!(Indirect, nodes)));
+        steps.run_tasks(shader);
     }
 }
 
 fn resolve(steps: &mut Steps) {
-    let pixels = steps.pyramid.size.element_product();
     steps.plan.pass("resolve");
-    steps.plan.buffer::<[u32; 4]>(Resource::Spots, pixels);
+    steps.per_pixel::<[u32; 4]>(Resource::Spots);
     if steps.switches.has(Switches::COLORED) {
-        steps.plan.buffer::<PackedPaint>(Resource::SpotColors, pixels);
+        steps.per_pixel::<PackedPaint>(Resource::SpotColors);
     }
     steps.run(&shaders::FLUID_RESOLVE, 0, Groups::Indirect(Resource::Indirect, offset_of!(Indirect, pixels)));
 }

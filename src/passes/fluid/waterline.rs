@@ -4,7 +4,6 @@ use super::Fluid;
 use crate::passes::Picture;
 use crate::passes::grid::folded;
 use crate::passes::visibility::Steps;
-use crate::plan::{Format, Need};
 use crate::shaders::{self, BASE_LEVEL, BORDER, Resource, WaterlineBlock};
 
 /// The width of a cell of the density, in particle spacings.
@@ -27,9 +26,7 @@ impl Fluid {
         steps.plan.constants(Resource::Waterline, &[block]);
         steps.plan.cleared::<u32>(Resource::NearDensity, 0..size.element_product());
         steps.plan.cleared::<u32>(Resource::NearParticle, 0..1);
-        steps
-            .plan
-            .need(Resource::Wetness, Need::Image(Format::Rgba16Float, steps.pyramid.level_size(BASE_LEVEL).into()));
+        steps.base_image(Resource::Wetness);
         steps.run(&shaders::FLUID_WATERLINE_DEPOSIT, 0, folded(steps.job.chunk_count));
         steps.run(&shaders::FLUID_WATERLINE_FILL, 0, steps.pyramid.over_level(BASE_LEVEL));
     }

@@ -32,8 +32,8 @@ impl Sprites {
         // A speck is drawn a sample wide, perhaps turned, and is interpolated one sample farther.
         let margin = 3 * self.view.get().spacing;
         let low = (IVec2::from(job.bounds_low) - margin).max(IVec2::ZERO);
-        let size = ((IVec2::from(job.bounds_high) + margin).min(job.viewport_size.into()) - low).as_uvec2();
-        let corner = (low + IVec2::from(job.viewport_origin)).as_uvec2();
+        let size = ((IVec2::from(job.bounds_high) + margin).min(job.area_size.into()) - low).as_uvec2();
+        let corner = (low + IVec2::from(job.area_origin)).as_uvec2();
         let area = Viewport { x: corner.x, y: corner.y, width: size.x, height: size.y };
         plan.pass("copy");
         plan.need(Resource::ColorSource, Need::Attachment(Format::Rgba16Float, target.size));

@@ -151,9 +151,10 @@ pub(super) fn view(picture: &Picture, job: &Job, fluids: Option<&Job>) -> SoftVi
         None => 0,
     };
     // The last samples lie past the picture, for its last pixels to be between them.
-    let size = UVec2::new(targets.viewport.width, targets.viewport.height) + spacing - 1;
+    let size = UVec2::new(targets.viewport.width, targets.viewport.height) + if spacing > 1 { spacing } else { 0 };
     let tiles = (size + SOFT_TILE - 1) / SOFT_TILE;
-    let depths = [job.depth.least, job.depth.greatest].map(|z| (z - job.lens.z_offset).clamp(1e-30, 1e37));
+    let depths =
+        [job.extent.depth.least, job.extent.depth.greatest].map(|z| (z - job.lens.z_offset).clamp(1e-30, 1e37));
     let (layout, [right, up]) = (Layout::new(job.particles, tiles), camera_axes(picture));
     SoftView {
         right: right.into(),
@@ -173,7 +174,7 @@ pub(super) fn view(picture: &Picture, job: &Job, fluids: Option<&Job>) -> SoftVi
         least_offset,
         least_softness,
         band: 1.0,
-        fluid_end: fluids.map_or(0.0, |fluids| (fluids.depth.greatest - job.lens.z_offset).max(0.0) as f32),
+        fluid_end: fluids.map_or(0.0, |fluids| (fluids.extent.depth.greatest - job.lens.z_offset).max(0.0) as f32),
         ..SoftView::default()
     }
 }

@@ -71,6 +71,7 @@ impl Sprites {
         }
         view.fluid_shift = fluid.job.z_offset - self.job.lens.z_offset as f32;
         (view.fluid_size, view.fluid_downsample) = (fluid.job.size, fluid.job.downsample);
+        view.fluid_corner = fluid.job.viewport_corner;
         self.view.set(view);
 
         self.draw_part(fluid.plan, picture, residency, Part { after_fluid: earlier > 0, before_fluid: true });

@@ -47,7 +47,8 @@ pub fn library_sources(project: &Project) -> Result<Vec<PathBuf>> {
 fn library(project: &Project, tools: &Toolchain, runtime: Runtime) -> Result<PathBuf> {
     if runtime == Runtime::Mono {
         let (sources, flags) = (library_sources(project)?, vec!["-unsafe".into()]);
-        return tools.compile(runtime, Assembly { name: "Mizzle.dll", sources, flags, lint: true, references: vec![] });
+        return tools
+            .compile(runtime, Assembly { name: "Mizzle.Core.dll", sources, flags, lint: true, references: vec![] });
     }
     let (output, artifacts) = (tools.output(runtime), project.target.join("csharp/artifacts"));
     let build = format!("build {LIBRARY} --configuration Release --verbosity quiet --disable-build-servers");
@@ -55,7 +56,7 @@ fn library(project: &Project, tools: &Toolchain, runtime: Runtime) -> Result<Pat
     let feed = project.shell.create_dir(artifacts.join("feed"))?;
     let places = [("--output", &output), ("--artifacts-path", &artifacts), ("--source", &feed)];
     places.iter().fold(tools.dotnet().args(build.split(' ')), |build, (flag, path)| build.arg(flag).arg(path)).run()?;
-    Ok(output.join("Mizzle.dll"))
+    Ok(output.join("Mizzle.Core.dll"))
 }
 
 /// Compiles a folder of `bindings/csharp`. The linters run once, on the build for Mono.

@@ -14,14 +14,29 @@ import package::common::seeds::seed_cell;
 
 @group(0) @binding(17) var<storage> seeds: array<array<u32, 2>>;
 
-// The argument is 1 to cull and 0 to queue every particle in the view.
+// The argument is one of these: to queue every particle in the view, to cull all, or to cull in two rounds.
+const KEEP_ALL: u32 = 0u;
+const CULL_ALL: u32 = 1u;
+const CULL_SAMPLE: u32 = 2u;
+const CULL_OTHERS: u32 = 3u;
+// The sample is one chunk in this many.
+const SAMPLE_STRIDE: u32 = 8u;
+
+fn nth_chunk(n: u32) -> u32 {
+    switch argument {
+        case CULL_SAMPLE: { return n * SAMPLE_STRIDE; }
+        case CULL_OTHERS: { return n + n / (SAMPLE_STRIDE - 1u) + 1u; }
+        case KEEP_ALL, CULL_ALL, default: { return n; }
+    }
+}
+
 @compute @workgroup_size(GROUP_SIZE)
 fn main(
     @builtin(workgroup_id) group: vec3u,
     @builtin(num_workgroups) groups: vec3u,
     @builtin(local_invocation_index) thread: u32,
 ) {
-    let listed = listed_particle(group_index(group, groups), thread);
+    let listed = listed_particle(nth_chunk(group_index(group, groups)), thread);
     if !listed.found {
         return;
     }
@@ -38,7 +53,7 @@ fn main(
     if is_empty(footprint) {
         return;
     }
-    if argument != 0u {
+    if argument != KEEP_ALL {
         let key = key_bound(footprint.nearest);
         let middle = (footprint.low + footprint.high) >> vec2u(1u);
         let reach = max(middle.x - footprint.low.x, middle.y - footprint.low.y);

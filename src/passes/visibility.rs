@@ -10,6 +10,9 @@ use super::grid::{Pyramid, folded};
 use crate::plan::{Groups, Plan, Source, Step};
 use crate::shaders::{self, BASE_LEVEL, Batch, Counters, Indirect, Resource, Shader, Switches, TILE_LEVEL};
 
+/// From this many particles, a sample of them first fills the gaps between the seeds, which halves the number drawn.
+const TWO_ROUNDS: u32 = 1 << 18;
+
 /// Adds one job's steps to a plan.
 pub(super) struct Steps<'p, 'a> {
     pub plan: &'p mut Plan<'a>,
@@ -28,9 +31,17 @@ impl Steps<'_, '_> {
         }
         // A fluid also needs the pyramid to keep its volume in front of the scene.
         if culling || self.switches.has(Switches::FLUID) {
+            self.shrink_scene();
             self.build_occlusion();
         }
-        self.draw_the_rest(culling);
+        let (chunks, sample) = (self.job.chunk_count, self.job.chunk_count.div_ceil(shaders::SAMPLE_STRIDE));
+        if culling && particles >= TWO_ROUNDS {
+            self.draw_unhidden(shaders::CULL_SAMPLE, sample);
+            self.build_occlusion();
+            self.draw_unhidden(shaders::CULL_OTHERS, chunks - sample);
+        } else {
+            self.draw_unhidden(if culling { shaders::CULL_ALL } else { shaders::KEEP_ALL }, chunks);
+        }
         self.list_tiles(shaders::WHOLE_QUEUE);
     }
 
@@ -71,14 +82,18 @@ impl Steps<'_, '_> {
         self.splat(0);
     }
 
-    fn build_occlusion(&mut self) {
-        self.plan.pass("occlusion");
+    fn shrink_scene(&mut self) {
         if self.switches.has(Switches::DOWNSAMPLED) {
+            self.plan.pass("occlusion");
             self.per_pixel::<f32>(Resource::SceneFarthest);
             self.run(&shaders::VISIBILITY_SHRINK, 0, self.pyramid.over_level(0));
             // Steps on the raster now read only that, and a step without the host's images is cheaper to record.
             self.plan.push(Step::Bind(Resource::DepthSource, Source::Own(Resource::DepthSource)));
         }
+    }
+
+    fn build_occlusion(&mut self) {
+        self.plan.pass("occlusion");
         self.per_cell::<[u32; 2]>(Resource::Occlusion, BASE_LEVEL);
         self.per_cell::<[u32; 2]>(Resource::Dilated, BASE_LEVEL);
         self.per_cell::<f32>(Resource::SceneNearest, BASE_LEVEL);
@@ -89,12 +104,12 @@ impl Steps<'_, '_> {
         self.run(&shaders::VISIBILITY_DILATE, 0, self.pyramid.over_levels(self.job.levels()));
     }
 
-    fn draw_the_rest(&mut self, culling: bool) {
+    fn draw_unhidden(&mut self, round: u32, chunks: u32) {
         self.plan.pass("cull");
-        self.run(&shaders::VISIBILITY_CULL, culling.into(), folded(self.job.chunk_count));
+        self.run(&shaders::VISIBILITY_CULL, round, folded(chunks));
         self.plan.pass("splat");
         self.prepare(shaders::NEXT_BATCH);
-        self.splat(shaders::TEST_PARTS * u32::from(culling));
+        self.splat(shaders::TEST_PARTS * u32::from(round != shaders::KEEP_ALL));
     }
 
     pub fn list_tiles(&mut self, batch: u32) {

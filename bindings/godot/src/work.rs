@@ -1,6 +1,6 @@
 //! All that the main thread tells the render thread about one frame.
 
-use glam::Mat3;
+use glam::Vec3;
 use godot::prelude::*;
 use mizzle::{Camera, Lighting, Snapshot, Texture, ViewDesc};
 
@@ -69,22 +69,21 @@ pub struct View {
 
 /// A sky that lights a view.
 pub struct Sky {
-    pub environment: Rid,
-    pub rid: Rid,
-    pub fingerprint: Fingerprint,
-    /// From the sky's space to the world.
-    pub rotation: Mat3,
+    /// The viewports that it is drawn in, each a cube's face in a mirror.
+    pub faces: [Rid; 6],
+    /// Grows in each frame in which they are drawn.
+    pub capture: u64,
     /// A factor on the sky's share of the ambient light, which is added to the view's.
     pub ambient: f32,
     pub reflected: bool,
 }
 
-/// Changes when a sky's look does.
-#[derive(Clone, Default)]
-pub struct Fingerprint {
-    /// These may drift a little before that shows.
-    pub numbers: Vec<f32>,
-    pub hashes: Vec<u32>,
+/// The width of a face of a sky's cube.
+pub const FACE: usize = 128;
+
+/// A point of a cube from -1 to 1, by its place across and down a face.
+pub fn on_cube(face: usize, u: f32, v: f32) -> Vec3 {
+    [[1.0, -v, -u], [-1.0, -v, u], [u, 1.0, v], [u, -1.0, -v], [u, -v, 1.0], [-u, -v, -1.0]][face].into()
 }
 
 /// Something that a canvas item shows.

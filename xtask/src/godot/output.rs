@@ -5,8 +5,7 @@ use xshell::Cmd;
 
 /// A line with one of these is an error or a warning of Godot's or a script's.
 const ALARMS: [&str; 4] = ["ERROR", "WARNING", "leaked", "not supported"];
-/// Godot's own: of Xvfb, and of an image format in the shader that copies for its TAA and its baking of skies. Mizzle
-/// has only set 0.
+/// Godot's own: of Xvfb, and of an image format in the shader that copies for its TAA. Mizzle has only set 0.
 const HARMLESS: [&str; 2] = ["Could not set V-Sync mode", "Set 3, Binding 0, Index 0] is accessed by a OpTypeImage"];
 /// The validation layer's text follows this line, and ends with the place in Godot that printed it.
 const REPORT: &str = "Vulkan Debug Report";

@@ -3,11 +3,13 @@
 mod batch;
 mod canvas;
 mod compositor;
+mod fingerprint;
 mod fluids_2d;
 mod lamps;
 mod lenses;
 mod lighting;
 mod scenery;
+mod sky;
 mod worlds;
 
 use std::cell::RefCell;

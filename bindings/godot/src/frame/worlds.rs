@@ -9,6 +9,7 @@ use super::compositor::Effects;
 use super::lighting::light;
 use super::report;
 use super::scenery::{Scenery, scenario_of};
+use super::sky::SkyCapture;
 use crate::nodes::MizzleParticles3D;
 use crate::problem::Problem;
 use crate::render;
@@ -22,11 +23,14 @@ pub struct Worlds {
     layers: u32,
     /// There while any batch is.
     effects: Option<Effects>,
+    /// By environment and sky.
+    skies: FxHashMap<(Rid, Rid), SkyCapture>,
 }
 
 impl Worlds {
     pub fn prepare(&mut self, nodes: Vec<Gd<MizzleParticles3D>>, scenery: &Scenery, work: &mut Work) {
         self.layers = 0;
+        let mut unseen_skies = std::mem::take(&mut self.skies);
         let bad_buffers = render::take_bad_buffers();
         for mut node in nodes {
             drop_bad_buffers(&mut node, &bad_buffers);
@@ -55,6 +59,14 @@ impl Worlds {
             if work.batches.iter().any(|batch| batch.scenario == scenario) {
                 effects.attach(scenario, &camera, scenery);
                 let (lighting, sky) = light(&world, &camera, self.layers, scenery);
+                let sky = sky.map(|seen| {
+                    let capture = self.skies.entry(seen.key).or_insert_with(|| {
+                        let mut capture = unseen_skies.remove(&seen.key).unwrap_or_else(SkyCapture::new);
+                        capture.follow(&seen);
+                        capture
+                    });
+                    capture.for_view(&seen)
+                });
                 let seconds = if camera.get_tree().is_paused() { 0.0 } else { camera.get_process_delta_time() as f32 };
                 let (viewport, cull_mask) = (viewport.get_viewport_rid(), camera.get_cull_mask());
                 work.views.push(View { viewport, scenario, cull_mask, seconds, lighting, sky });

@@ -35,8 +35,8 @@ pub struct Worlds {
     residents: FxHashMap<u64, Resident>,
     /// By viewport.
     viewports: FxHashMap<Rid, ViewState>,
-    /// By environment and sky.
-    skies: FxHashMap<(Rid, Rid), BakedSky>,
+    /// By their faces.
+    skies: FxHashMap<[Rid; 6], BakedSky>,
     probe: BufferProbe,
 }
 
@@ -64,8 +64,9 @@ impl Worlds {
             state.eyes = [state.eyes[1], None];
         }
         let skies = work.views.iter().filter_map(|view| view.sky.as_ref());
-        renew(&mut self.skies, skies.map(|sky| (sky.environment, sky.rid)), BakedSky::default);
-        self.skies.iter_mut().for_each(|(&(_, sky), baked)| baked.refresh(sky));
+        let captures: FxHashMap<_, _> = skies.map(|sky| (sky.faces, sky.capture)).collect();
+        renew(&mut self.skies, captures.keys().copied(), BakedSky::default);
+        self.skies.iter_mut().for_each(|(faces, baked)| baked.advance(faces, captures[faces]));
         self.work = work;
     }
 
@@ -90,8 +91,9 @@ impl Worlds {
         let transform = *state.eyes[1].insert(scene.get_cam_transform());
         let (mut lighting, mut environment) = (seen_from(transform.origin, view.lighting), None);
         if let Some(sky) = &view.sky {
-            let baked = self.skies.get_mut(&(sky.environment, sky.rid)).expect("each sky has a state");
-            if let Some(effect) = self.work.effect.filter(|_| baked.note_drawn(sky)) {
+            let baked = &self.skies[&sky.faces];
+            // The editor draws another frame only after something has changed.
+            if let Some(effect) = self.work.effect.filter(|_| baked.is_waiting()) {
                 RenderingServer::singleton().compositor_effect_set_enabled(effect, true);
             }
             environment = baked.light(sky, &mut lighting);

@@ -4,8 +4,13 @@ extends "res://tests/support/suite.gd"
 const DIRECTION_SKY: String = """
 shader_type sky;
 uniform float gain = 1.0;
-void sky() { COLOR = gain * (0.4 + 0.35 * EYEDIR); }
+void sky() {
+	float toward = 0.5 + 0.5 * dot(EYEDIR, LIGHT0_DIRECTION);
+	COLOR = gain * (0.4 + 0.35 * EYEDIR) + (LIGHT0_ENABLED ? LIGHT0_COLOR * LIGHT0_ENERGY * toward : vec3(0.0));
+}
 """
+## A sky is downloaded without waiting, and comes within so many frames.
+const SKY_FRAMES: int = 6
 
 
 func test_sun_and_ambient_color() -> void:
@@ -66,6 +71,7 @@ func test_ambient_light_of_the_sky() -> void:
 	_add_sky(stage)
 	stage.environment.ambient_light_source = Environment.AMBIENT_SOURCE_BG
 	stage.environment.sky_rotation = Vector3(0.4, 1.0, 0.0)
+	await stage.shoot(SKY_FRAMES)
 	await _compare(stage, "a sky", 0.04)
 
 
@@ -76,15 +82,21 @@ func test_reflected_sky_follows_changes() -> void:
 	stage.camera.set_perspective(100.0, 0.1, 20.0)
 	var look: MizzleImpostorLook = Stage.shaded("0.5 * sky_at(-surface.to_eye, 0.0) / pre_exposure()")
 	var ball: MizzleParticles3D = stage.add_particles(look, [Vector3.ZERO], 4.0)
+	var sun: DirectionalLight3D = DirectionalLight3D.new()
+	sun.light_color = Color(0.9, 0.6, 0.3)
+	sun.light_energy = 0.4
+	sun.rotation_degrees = Vector3(-20, 120, 0)
 	var changes: Array[Callable] = [
 		func() -> void: pass,
 		func() -> void: stage.environment.sky_rotation = Vector3(0.9, 2.0, 0.3),
 		func() -> void: material.set_shader_parameter("gain", 0.6),
+		func() -> void: stage.add_child(sun),
+		func() -> void: stage.environment.background_energy_multiplier = 1.2,
 	]
 	for change: Callable in changes:
 		change.call()
 		ball.visible = true
-		await stage.shoot(2)
+		await stage.shoot(SKY_FRAMES)
 		var points: Array[Vector2] = [Vector2(72, 48), Vector2(40, 30), Vector2(100, 75)]
 		var seen: Array = points.map(stage.pixel)
 		ball.layers = 0

@@ -286,8 +286,8 @@ impl Call {
 /// One command. Each sees the results of all before it.
 #[derive(Clone, Debug)]
 pub enum Step<'a> {
-    /// Writes bytes at an offset in a buffer. Both are multiples of four.
-    Upload(Resource, u64, Cow<'a, [u8]>),
+    /// Writes runs of bytes, one after another, from an offset in a buffer. All are multiples of four.
+    Upload(Resource, u64, Vec<Cow<'a, [u8]>>),
     /// Sets bytes of a buffer to zero.
     Clear(Resource, Range<u64>),
     /// Copies part of one of the host's images to the same place in an attachment of its format.
@@ -345,7 +345,7 @@ impl<'a> Plan<'a> {
     /// Declares a scratch buffer and fills it.
     pub(crate) fn constants<T: Pod>(&mut self, resource: Resource, values: &[T]) {
         self.buffer::<T>(resource, values.len() as u32);
-        self.push(Step::Upload(resource, 0, bytemuck::cast_slice(values).to_vec().into()));
+        self.push(Step::Upload(resource, 0, vec![bytemuck::cast_slice(values).to_vec().into()]));
     }
 
     /// Begins the pass that the next steps belong to.

@@ -177,10 +177,11 @@ impl Executor {
 
         self.pipelines.trim();
         let fresh = self.textures.provide(&self.device, plan);
-        let mips = fresh.iter().flat_map(|chain| &chain.mips).map(|mip| &mip.bytes[..]);
+        let mips: Vec<_> = fresh.iter().flat_map(|chain| &chain.mips).map(|mip| [mip.bytes[..].into()]).collect();
         let buffers =
-            plan.steps().filter_map(|step| if let Step::Upload(_, _, bytes) = step { Some(&**bytes) } else { None });
-        let mut uploads = self.staging.stage(&self.device, &mips.chain(buffers).collect::<Vec<_>>()).into_iter();
+            plan.steps().filter_map(|step| if let Step::Upload(_, _, parts) = step { Some(&parts[..]) } else { None });
+        let all: Vec<_> = mips.iter().map(|mip| &mip[..]).chain(buffers).collect();
+        let mut uploads = self.staging.stage(&self.device, &all).into_iter();
         for chain in fresh {
             self.textures.upload(encoder, chain, &mut uploads);
         }

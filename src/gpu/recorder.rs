@@ -3,6 +3,7 @@
 use super::bindings::Bindings;
 use super::pipelines::{Attachments, Pipeline, Pipelines};
 use super::readback::Timer;
+use super::staging::length;
 use crate::Viewport;
 use crate::plan::{Call, Draw, Groups, Plan, Slot, Step, Target, Vertices};
 use crate::shaders::Resource;
@@ -30,14 +31,14 @@ impl<'a> Recorder<'a> {
                 encoder.write_timestamp(queries, index);
             }
             match step {
-                Step::Upload(resource, offset, bytes) => {
+                Step::Upload(resource, offset, parts) => {
                     let (staged, start) = uploads.next().expect("every upload is staged");
                     encoder.copy_buffer_to_buffer(
                         &staged,
                         start,
                         self.bindings.buffer(*resource),
                         *offset,
-                        bytes.len() as u64,
+                        length(parts),
                     );
                 }
                 Step::Clear(resource, range) => {

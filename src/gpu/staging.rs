@@ -1,5 +1,6 @@
 //! Mapped buffers that carry uploads to the GPU. Unlike wgpu's own belt, the pool shrinks again after a peak.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -23,13 +24,17 @@ pub(super) struct Staging {
     chunks: Vec<Chunk>,
 }
 
+pub(super) fn length(parts: &[Cow<[u8]>]) -> u64 {
+    parts.iter().map(|bytes| bytes.len() as u64).sum()
+}
+
 impl Staging {
     pub fn memory_bytes(&self) -> u64 {
         self.chunks.iter().map(|chunk| chunk.buffer.size()).sum()
     }
 
     /// Copies a plan's uploads into mapped memory, and gives the buffer and offset of each.
-    pub fn stage(&mut self, device: &wgpu::Device, uploads: &[&[u8]]) -> Vec<(wgpu::Buffer, u64)> {
+    pub fn stage(&mut self, device: &wgpu::Device, uploads: &[&[Cow<[u8]>]]) -> Vec<(wgpu::Buffer, u64)> {
         self.chunks.retain_mut(|chunk| {
             chunk.idle += 1;
             chunk.idle <= PATIENCE
@@ -37,22 +42,24 @@ impl Staging {
         let mut places = Vec::with_capacity(uploads.len());
         while places.len() < uploads.len() {
             let (mut size, mut count) = (0, 0);
-            for bytes in &uploads[places.len()..] {
-                if size > 0 && size + bytes.len() as u64 > LARGEST {
+            for length in uploads[places.len()..].iter().map(|parts| length(parts)) {
+                if size > 0 && size + length > LARGEST {
                     break;
                 }
-                (size, count) = (size + bytes.len() as u64, count + 1);
+                (size, count) = (size + length, count + 1);
             }
             let buffer = self.acquire(device, size);
             // Mapping fails only on a buffer that could not be made, which the device has already reported.
             let mut memory = buffer.get_mapped_range_mut(..size).ok();
             let mut offset = 0;
-            for bytes in &uploads[places.len()..][..count] {
-                if let Some(memory) = &mut memory {
-                    memory.slice(offset..offset + bytes.len()).copy_from_slice(bytes);
-                }
+            for parts in &uploads[places.len()..][..count] {
                 places.push((buffer.clone(), offset as u64));
-                offset += bytes.len();
+                for bytes in parts.iter().filter(|bytes| !bytes.is_empty()) {
+                    if let Some(memory) = &mut memory {
+                        memory.slice(offset..offset + bytes.len()).copy_from_slice(bytes);
+                    }
+                    offset += bytes.len();
+                }
             }
             drop(memory);
             buffer.unmap();

@@ -20,7 +20,7 @@ impl Impostors {
     pub fn new(picture: &Picture) -> Result<Option<Self>> {
         let is_impostor = |look: &LookDesc| matches!(look, LookDesc::Impostor(_));
         picture.check_shading_textures(is_impostor)?;
-        let Some(job) = Job::new(picture, 1, is_impostor) else { return Ok(None) };
+        let Some(job) = Job::new(picture, is_impostor) else { return Ok(None) };
         let job = job.cropped(0, 0);
         let shadings = Shadings::new(picture, &job, [&shaders::IMPOSTOR_SHADE, &shaders::IMPOSTOR_SHADE_CUSTOM])?;
         Ok(Some(Self { job, shadings }))

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use glam::{DAffine3, DMat3, DVec2, DVec3, UVec2};
+use glam::{DAffine3, DVec2, DVec3, UVec2};
 
 use super::extent::{Extent, Span};
 use super::grid::{Pyramid, TOP_LEVEL, level_within};
@@ -35,7 +35,7 @@ pub(super) struct Job {
     radius_bits: f64,
     /// Drawn radii, in pixels.
     pub drawn_pixels: Span,
-    /// The drawn radius of the smallest particles that are not strays, in pixels, where they are farthest.
+    /// The drawn radius of the smallest particles that are not strays, in the picture's pixels, where they are farthest.
     pub finest_detail: f64,
     /// Every length that chooses a level, in pixels.
     size_pixels: Span,
@@ -46,28 +46,20 @@ pub(super) struct Job {
     pub particles: u32,
 }
 
-/// An actor's mean scale, and a bound on how much it stretches any direction if it does not keep spheres round.
-pub(super) fn scales(basis: DMat3) -> (f64, Option<f64>) {
-    let scale = basis.determinant().abs().cbrt();
-    let gram = basis.transpose() * basis / (scale * scale);
-    let round = gram.abs_diff_eq(DMat3::IDENTITY, 1e-5);
-    (scale, (!round).then(|| scale * (gram.x_axis.x + gram.y_axis.y + gram.z_axis.z).sqrt()))
-}
-
 impl Job {
     /// The chosen actors that the view may see, if there are any.
-    pub fn new(picture: &Picture, downsample: u32, chosen: impl Fn(&LookDesc) -> bool) -> Option<Self> {
-        Self::of_actors(picture, downsample, |actor| (!actor.is_diffuse() && chosen(&actor.look)).then_some(0.0))
+    pub fn new(picture: &Picture, chosen: impl Fn(&LookDesc) -> bool) -> Option<Self> {
+        Self::of_actors(picture, |actor| (!actor.is_diffuse() && chosen(&actor.look)).then_some(0.0))
     }
 
     /// `chosen` gives, for each of the job's actors, how many of its radii past a particle anything may be drawn.
-    pub fn of_actors(picture: &Picture, downsample: u32, chosen: impl Fn(&FrozenActor) -> Option<f64>) -> Option<Self> {
+    pub fn of_actors(picture: &Picture, chosen: impl Fn(&FrozenActor) -> Option<f64>) -> Option<Self> {
         let viewport = picture.targets.viewport;
         let mut job = Self {
             members: Vec::new(),
-            lens: picture.lens.downsampled(downsample),
-            pyramid: Pyramid::new((UVec2::new(viewport.width, viewport.height) + downsample - 1) / downsample),
-            downsample,
+            lens: picture.lens,
+            pyramid: Pyramid::new(UVec2::new(viewport.width, viewport.height)),
+            downsample: 1,
             corner: UVec2::ZERO,
             extent: Extent::EMPTY,
             bodies: Extent::EMPTY,
@@ -85,7 +77,7 @@ impl Job {
         let [near, farthest_near] = job.lens.near();
         for (index, actor) in picture.snapshot.actors.iter().enumerate() {
             if let Some(radii) = chosen(actor).filter(|_| picture.shows(actor)) {
-                let (packed, (scale, stretch)) = (&actor.particles, scales(actor.desc.basis()));
+                let (packed, (scale, stretch)) = (&actor.particles, actor.scales);
                 let own = radii * f64::from(packed.high.w) + f64::from(packed.top_speed * actor.desc.advance.abs());
                 job.add(
                     index,
@@ -103,7 +95,7 @@ impl Job {
 
     fn add(&mut self, index: usize, actor: &FrozenActor, near: f64, overhang: f64) {
         let (packed, lens) = (&actor.particles, &self.lens);
-        let (scale, stretch) = scales(actor.desc.basis());
+        let (scale, stretch) = actor.scales;
         let radius_scale = f64::from(actor.look.radius_scale());
         // Shaders round, and volume is counted at the particle's own size however small it is drawn.
         let reach =
@@ -116,7 +108,7 @@ impl Job {
         let mut seen = body.unwrap_or(Extent::EMPTY);
         let mut detailed = seen.depth.greatest;
         for stray in packed.strays.iter().filter_map(|&at| Extent::of_box(lens, near, to_view, [at; 2], reach)) {
-            let pixels = greatest * radius_scale * lens.pixels_per_unit(stray.depth.least) * f64::from(self.downsample);
+            let pixels = greatest * radius_scale * lens.pixels_per_unit(stray.depth.least);
             if pixels >= FAINT_PIXELS || body.is_none() {
                 detailed = detailed.max(stray.depth.greatest);
             }
@@ -142,6 +134,20 @@ impl Job {
         self.greatest_spacing = self.greatest_spacing.max(2.0 * greatest);
         self.anisotropic |= stretch.is_some() || actor.has_shapes();
         self.particles += packed.count();
+    }
+
+    /// The job on a raster with `factor` times fewer pixels each way. It comes before `cropped`.
+    pub fn downsampled(mut self, factor: u32) -> Self {
+        let scale = f64::from(factor).recip();
+        (self.lens, self.downsample) = (self.lens.downsampled(factor), factor);
+        self.pyramid = Pyramid::new(self.lens.size.ceil().as_uvec2());
+        for extent in [&mut self.extent, &mut self.bodies] {
+            extent.pixels = extent.pixels.map(|at| at * scale);
+        }
+        for span in [&mut self.drawn_pixels, &mut self.size_pixels] {
+            *span = Span { least: span.least * scale, greatest: span.greatest * scale };
+        }
+        self
     }
 
     /// Shrinks the raster to the cells of a level that hold particles, and `margin` more on each side. No cell of that
@@ -273,12 +279,12 @@ impl Job {
     ) {
         let mut table = vec![ActorBlock::default(); self.members[self.members.len() - 1] + 1];
         for (&index, actor) in self.members.iter().zip(self.actors(picture)) {
-            let (packed, basis) = (&actor.particles, actor.desc.basis());
+            let packed = &actor.particles;
             table[index] = ActorBlock {
                 to_view: self.to_view(actor),
                 color: actor.desc.color,
                 end: residency.chunks(index).start * GROUP_SIZE + packed.count(),
-                scale: scales(basis).0 as f32,
+                scale: actor.scales.0 as f32,
                 radius_scale: actor.look.radius_scale(),
                 flags: HAS_SHAPES * u32::from(actor.has_shapes())
                     + shaders::HAS_VELOCITIES * u32::from(residency.extras(actor)[0])

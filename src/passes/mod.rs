@@ -24,6 +24,7 @@ mod scratch;
 mod simple;
 mod soft;
 mod targets;
+mod uploads;
 mod visibility;
 
 use self::fluid::{Fluid, Foam};
@@ -101,7 +102,7 @@ fn plan<'a>(
             .try_for_each(|lent| picture.check_buffers(lent))?;
     }
 
-    let shadow = Job::new(&picture, 1, |look| stages.shadow && !matches!(look, LookDesc::Soft(_)));
+    let shadow = Job::new(&picture, |look| stages.shadow && !matches!(look, LookDesc::Soft(_)));
     let shadow = shadow.map(|job| job.cropped(0, 0));
     let opaque = if stages.opaque { Impostors::new(&picture)? } else { None };
     let fluids = if stages.transparent { Liquid::all(&picture)? } else { Vec::new() };

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::job::scales;
 use super::lens::Lens;
 use super::targets::Targets;
 use crate::error::Result;
@@ -73,8 +72,7 @@ pub(crate) fn rehearsals(
 /// The actor at a point of the world, with particles that have the same arrays as its own.
 fn stand_in(actor: &FrozenActor, centre: DVec3, radius: f64) -> Result<FrozenActor> {
     let own = &actor.particles;
-    let radius =
-        (radius / scales(actor.desc.basis()).0 / f64::from(actor.look.radius_scale())).clamp(1e-17, 1e17) as f32;
+    let radius = (radius / actor.scales.0 / f64::from(actor.look.radius_scale())).clamp(1e-17, 1e17) as f32;
     let (points, ones, radii) = ([[0.0; 3]; STAND_INS], [[1.0; 4]; STAND_INS], [[radius; 3]; STAND_INS]);
     let particles = Particles {
         colors: own.has_colors().then(|| Colors::Linear(ones[..].into())),

@@ -9,6 +9,7 @@ use super::anisotropy::{self, Bodies};
 use super::grid::folded;
 use super::ingest::ingest;
 use super::layout;
+use super::uploads::Uploads;
 use crate::plan::{Need, Plan, Step, bytes};
 use crate::scene::{Actor, FrozenActor, LookDesc, MAX_ACTORS, MAX_PARTICLES, Snapshot};
 use crate::shaders::{self, GROUP_SIZE, Resource, Switches};
@@ -121,7 +122,7 @@ impl Residency {
                 owners.resize(place.chunks.start as usize, actor.saturating_sub(1));
                 owners.resize(place.chunks.end as usize, actor);
             }
-            plan.push(Step::Upload(Resource::ChunkActors, 0, bytemuck::cast_slice(&owners).to_vec().into()));
+            plan.push(Step::Upload(Resource::ChunkActors, 0, vec![bytemuck::cast_slice(&owners).to_vec().into()]));
         }
         let mut actors: Vec<_> = actors.collect();
         let bodies = Bodies::around(snapshot, &mut actors);
@@ -139,6 +140,7 @@ impl Residency {
         let changed: Vec<_> = bodies.all.iter().filter(|body| body.actors().any(has_changed)).collect();
         changed.iter().flat_map(|body| body.actors()).for_each(|actor| self.places[actor].version = None);
         let actors: Vec<_> = actors.into_iter().map(|index| (index, &snapshot.actors[index])).collect();
+        let mut uploads = Uploads::default();
         for &(index, actor) in &actors {
             let (version @ (_, extras @ [moving, spinning]), packed) = (version_of(self, actor), &actor.particles);
             let place = &mut self.places[index];
@@ -146,13 +148,14 @@ impl Residency {
                 let first = place.chunks.start * GROUP_SIZE;
                 place.advance = 0.0;
                 ingest(plan, picture, packed, first, extras);
-                upload(plan, Resource::Centres, first, &packed.centres);
-                upload(plan, Resource::Shapes, first, &packed.shapes);
-                upload(plan, Resource::Colors, first, &packed.colors);
-                upload(plan, Resource::Velocities, first, if moving { &packed.velocities } else { &[] });
-                upload(plan, Resource::SoftSpins, first, if spinning { &packed.spins } else { &[] });
+                uploads.add(Resource::Centres, index, first, &packed.centres);
+                uploads.add(Resource::Shapes, index, first, &packed.shapes);
+                uploads.add(Resource::Colors, index, first, &packed.colors);
+                uploads.add(Resource::Velocities, index, first, if moving { &packed.velocities } else { &[] });
+                uploads.add(Resource::SoftSpins, index, first, if spinning { &packed.spins } else { &[] });
             }
         }
+        uploads.finish(plan);
         anisotropy::shape(plan, snapshot, self, &changed);
         self.advance(plan, &actors);
     }
@@ -176,11 +179,5 @@ impl Residency {
             plan.constants(Resource::AdvanceSeconds, &seconds);
             plan.dispatch(&shaders::ADVANCE, Switches::default(), 0, folded(chunks.len() as u32));
         }
-    }
-}
-
-fn upload<'a, T: bytemuck::Pod>(plan: &mut Plan<'a>, resource: Resource, first: u32, values: &'a [T]) {
-    if !values.is_empty() {
-        plan.push(Step::Upload(resource, bytes::<T>(first), bytemuck::cast_slice(values).into()));
     }
 }

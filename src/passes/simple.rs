@@ -28,9 +28,9 @@ pub(super) fn jobs(picture: &Picture) -> Result<Vec<SimpleFluid>> {
         picture.distinct_fluids(|look| if let LookDesc::SimpleFluid(look) = look { Some(*look) } else { None })?;
     looks.iter().try_for_each(|look| picture.targets.check_blend(look.blend))?;
     let fluid = |look: SimpleFluidLook| {
-        let job_at = |downsample| Job::new(picture, downsample, |other| *other == LookDesc::SimpleFluid(look));
-        let job = job_at(4)?;
-        let job = if 4.0 * job.finest_detail >= LEAST_RADIUS { job } else { job_at(2)? };
+        let job = Job::new(picture, |other| *other == LookDesc::SimpleFluid(look))?;
+        let factor = if job.finest_detail >= LEAST_RADIUS { 4 } else { 2 };
+        let job = job.downsampled(factor);
         let level = disc_level(job.drawn_pixels.greatest);
         Some(SimpleFluid { job: job.cropped(level, SPREAD_CELLS + 1), look })
     };

@@ -69,3 +69,11 @@ impl ActorDesc {
         Ok(())
     }
 }
+
+/// A basis's mean scale, and a bound on how much it stretches any direction if it does not keep spheres round.
+pub(crate) fn scales(basis: DMat3) -> (f64, Option<f64>) {
+    let scale = basis.determinant().abs().cbrt();
+    let gram = basis.transpose() * basis / (scale * scale);
+    let round = gram.abs_diff_eq(DMat3::IDENTITY, 1e-5);
+    (scale, (!round).then(|| scale * (gram.x_axis.x + gram.y_axis.y + gram.z_axis.z).sqrt()))
+}

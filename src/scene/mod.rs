@@ -24,6 +24,7 @@ use glam::DAffine3;
 use parking_lot::Mutex;
 
 pub use self::actor::ActorDesc;
+pub(crate) use self::actor::scales;
 pub use self::buffers::{BufferArray, BufferParticles};
 pub use self::container::{Container, ContainerShape, MAX_PLANES};
 pub use self::look::{Blend, ColorMixing, FluidLook, ImpostorLook, ImpostorShape, LookDesc};
@@ -114,6 +115,8 @@ pub(crate) struct FrozenActor {
     pub desc: ActorDesc,
     /// Its transform at the commit before.
     pub previous: DAffine3,
+    /// The [`scales`] of its basis.
+    pub scales: (f64, Option<f64>),
     pub look: LookDesc,
     pub custom: Option<Arc<Custom>>,
     pub particles: Arc<Packed>,
@@ -307,6 +310,7 @@ impl Scene {
             handle,
             desc: entry.desc,
             previous: entry.committed.replace(entry.desc.transform()).unwrap_or(entry.desc.transform()),
+            scales: scales(entry.desc.basis()),
             look: state.looks[&entry.desc.look],
             custom: state.shadings.get(&entry.desc.look).cloned(),
             particles: entry.particles.clone(),

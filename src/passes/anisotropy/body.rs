@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use glam::{DAffine3, DMat3, DVec3};
 use rustc_hash::FxHashMap;
 
-use crate::passes::job::scales;
+use crate::scene::scales;
 use crate::scene::{FrozenActor, Snapshot};
 use crate::shaders::FAR_REACH;
 

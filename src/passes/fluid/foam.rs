@@ -41,7 +41,7 @@ impl Foam {
             let shows = foams(actor) && (actor.is_diffuse() || actor.particles.has_velocities());
             shows.then_some(2.0 * f64::from(shaders::SPECK_SPREAD))
         };
-        Ok(Job::of_actors(picture, 1, chosen).map(|job| Self { job }))
+        Ok(Job::of_actors(picture, chosen).map(|job| Self { job }))
     }
 
     /// `fluid` is the job whose surface is in `Keys`.

@@ -79,10 +79,10 @@ pub(in crate::passes) fn jobs(picture: &Picture) -> Result<Vec<Liquid>> {
 }
 
 fn job(picture: &Picture, shared: Shared) -> Option<Job> {
-    let job_at = |downsample| Job::new(picture, downsample, |look| Shared::of(look) == Some(shared));
-    let job = job_at(shared.surface_downsample.max(1))?;
-    let fits = |&factor: &u32| shared.surface_downsample == 0 && job.finest_detail >= LEAST_RADIUS * f64::from(factor);
-    let job = [4, 2].into_iter().find(fits).map_or(Some(job), job_at)?;
+    let job = Job::new(picture, |look| Shared::of(look) == Some(shared))?;
+    let fitting = [4, 2].into_iter().find(|&factor| job.finest_detail >= LEAST_RADIUS * f64::from(factor));
+    let job =
+        job.downsampled(if shared.surface_downsample == 0 { fitting.unwrap_or(1) } else { shared.surface_downsample });
     let level = job.coarsest_level(shared.thickness_downsample.ilog2()).max(*shared.sample_levels(&job).end());
     Some(job.cropped(level, 1))
 }

@@ -4,7 +4,7 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use crate::passes::container::Containers;
-use crate::passes::job::{Job, scales};
+use crate::passes::job::Job;
 use crate::passes::{Picture, Residency};
 use crate::plan::Plan;
 use crate::scene::{FluidLook, FrozenActor, LookDesc};
@@ -61,7 +61,7 @@ impl Looks {
 }
 
 fn typical_radius(actor: &FrozenActor) -> f64 {
-    f64::from(actor.particles.typical_radius) * scales(actor.desc.basis()).0
+    f64::from(actor.particles.typical_radius) * actor.scales.0
 }
 
 fn block(look: &FluidLook, radius: f64) -> FluidBlock {

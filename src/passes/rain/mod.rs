@@ -155,7 +155,7 @@ impl Rain {
         let mut steps = vec![(&shaders::RAIN_SHRINK, Resource::RainSmall)];
         if !wiped.is_empty() {
             plan.buffer::<u8>(Resource::RainWiped, wiped.len() as u32);
-            plan.push(Step::Upload(Resource::RainWiped, 0, wiped.into()));
+            plan.push(Step::Upload(Resource::RainWiped, 0, vec![wiped.into()]));
             steps.push((&shaders::RAIN_HAZE, Resource::RainHaze));
         }
         plan.pass("rain haze");

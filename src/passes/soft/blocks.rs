@@ -4,7 +4,7 @@ use glam::{DVec2, Mat4, UVec2, Vec2, Vec3};
 
 use super::order::Layout;
 use crate::error::{Result, ensure};
-use crate::passes::job::{Job, scales};
+use crate::passes::job::Job;
 use crate::passes::{Picture, Residency};
 use crate::plan::{Plan, Source, Step};
 use crate::scene::{FrozenActor, LookDesc, MAX_SOFT_TEXTURES, SoftBlend, SoftLook};
@@ -68,13 +68,13 @@ impl Textures {
 
 /// From a particle's radius to its sprite's half-width.
 fn sprite_scale(actor: &FrozenActor) -> f64 {
-    scales(actor.desc.basis()).0 * f64::from(actor.look.radius_scale())
+    actor.scales.0 * f64::from(actor.look.radius_scale())
 }
 
 /// How much farther than their half-width an actor's sprites may reach, by their corners, stretch and offset.
 pub(in crate::passes) fn overhang(actor: &FrozenActor, camera: &Camera) -> f64 {
     let Some(look) = soft_look(&actor.look) else { return 0.0 };
-    let (scale, stretch) = scales(actor.desc.basis());
+    let (scale, stretch) = actor.scales;
     let speed = f64::from(actor.particles.top_speed) * stretch.unwrap_or(scale)
         + Vec3::from(camera.velocity).as_dvec3().length();
     let half_width = f64::from(actor.particles.high.w) * sprite_scale(actor);

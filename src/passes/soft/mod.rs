@@ -36,12 +36,12 @@ impl Sprites {
         if picture.chosen().any(|actor| soft_look(&actor.look).is_some()) {
             picture.targets.check_depth_samples("soft particles")?;
         }
-        let job = Job::new(picture, 1, |look| soft_look(look).is_some());
+        let job = Job::new(picture, |look| soft_look(look).is_some());
         let Some(job) = job.filter(|_| picture.targets.has(Slot::ColorTarget)) else { return Ok(None) };
 
         let any =
             |test: fn(&SoftLook) -> bool| job.actors(picture).filter_map(|actor| soft_look(&actor.look)).any(test);
-        let fluids = Job::new(picture, 1, |look| !matches!(look, LookDesc::Soft(_) | LookDesc::Impostor(_)));
+        let fluids = Job::new(picture, |look| !matches!(look, LookDesc::Soft(_) | LookDesc::Impostor(_)));
         let view = blocks::view(picture, &job, fluids.as_ref());
         let [nearest, farthest] = picture.lens.near();
         let oblique = farthest - nearest > 1e-4 * farthest.abs();

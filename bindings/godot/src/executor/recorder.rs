@@ -36,11 +36,12 @@ impl<'a> Recorder<'a> {
 
     fn step(&mut self, step: &'a Step) -> Result<()> {
         match step {
-            Step::Upload(resource, offset, bytes) => {
-                let buffer = self.bindings.own(*resource)?;
-                for (part, at) in bytes.chunks(PARCEL_BYTES).zip((*offset as u32..).step_by(PARCEL_BYTES)) {
-                    self.parcel.as_mut_slice()[..part.len()].copy_from_slice(part);
-                    self.device.buffer_update(buffer, at, part.len() as u32, self.parcel);
+            Step::Upload(resource, offset, parts) => {
+                let (buffer, mut at) = (self.bindings.own(*resource)?, *offset as u32);
+                for bytes in parts.iter().flat_map(|part| part.chunks(PARCEL_BYTES)) {
+                    self.parcel.as_mut_slice()[..bytes.len()].copy_from_slice(bytes);
+                    self.device.buffer_update(buffer, at, bytes.len() as u32, self.parcel);
+                    at += bytes.len() as u32;
                 }
             }
             Step::Clear(_, range) if range.is_empty() => {}

@@ -18,7 +18,8 @@ pub fn table() -> Result<String> {
         ("Positions and radii", 4),
         ("With velocities", 7),
         ("With colours", 11),
-        ("With ellipsoids", 18),
+        ("With ellipsoids, oriented", 18),
+        ("With ellipsoids, as axes", 23),
     ] {
         text += &format!("| {name} | {} | {} |\n", compare(10_000, floats)?, compare(1_000_000, floats)?);
     }
@@ -32,12 +33,15 @@ fn compare(count: usize, floats: usize) -> Result<String> {
         values.get(first * count..(first + size_of::<T>() / 4) * count).map(bytemuck::cast_slice)
     }
     let shapes = column(&values, count, 11).zip(column(&values, count, 15));
+    let axes = [11, 15, 19].map(|first| column(&values, count, first));
     let particles = Particles {
         radii: column(&values, count, 3).map(Into::into),
         velocities: column(&values, count, 4).map(Into::into),
         colors: column(&values, count, 7).map(|colors| Colors::Linear(colors.into())),
-        anisotropy: shapes
-            .map(|(turns, radii)| Anisotropy::Oriented { orientations: turns.into(), radii: radii.into() }),
+        anisotropy: match axes {
+            [Some(a), Some(b), Some(c)] => Some(Anisotropy::Axes([a, b, c].map(Into::into))),
+            _ => shapes.map(|(turns, radii)| Anisotropy::Oriented { orientations: turns.into(), radii: radii.into() }),
+        },
         ..Particles::new(column(&values, count, 0).unwrap_or_default(), 0.01)
     };
     let scene = Scene::new();

@@ -5,7 +5,7 @@ import package::common::particles::actors;
 struct FoamBlock {
     // The raster of the fluid's keys, or zero if there are none.
     fluid_size: vec2i,
-    // The viewport's first pixel in the fluid's area.
+    // This job's first pixel in the fluid's area.
     fluid_corner: vec2i,
     fluid_downsample: i32,
     // What turns its z into this job's.

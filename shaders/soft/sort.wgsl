@@ -1,7 +1,7 @@
 // One pass of a stable radix sort: of sprites by depth, and then of their list entries by cell.
 
 import package::common::job::argument;
-import package::soft::tally::{SOFT_DIGITS, SOFT_DIGIT_BITS, SOFT_LANES, SOFT_LIST_BLOCK, SOFT_SORT_BLOCK};
+import package::soft::tally::{SOFT_DIGITS, SOFT_DIGIT_BITS, SOFT_LANES, SOFT_LIST_BLOCK, sort_block};
 import package::soft::tally::{SOFT_TOO_MANY, blocks_of, digit_of, put, row_before, row_total, soft_keys};
 import package::soft::tally::{soft_scratch, soft_tallies, soft_values, sum_before, tally_key};
 import package::soft::view::{SoftState, soft_view};
@@ -30,8 +30,8 @@ fn key_count() -> u32 {
 fn count_digits(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let count = key_count();
     let start = u32((argument & SOFT_FROM_SECOND_HALF) != 0u) * soft_view.capacity;
-    let end = min((group.x + 1u) * SOFT_SORT_BLOCK, count);
-    for (var place = group.x * SOFT_SORT_BLOCK + lane; place < end; place += SOFT_LANES) {
+    let end = min((group.x + 1u) * sort_block(count), count);
+    for (var place = group.x * sort_block(count) + lane; place < end; place += SOFT_LANES) {
         tally_key(place, count, soft_keys[start + place], argument & SOFT_SHIFT_MASK);
     }
 }
@@ -39,7 +39,8 @@ fn count_digits(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
 // A workgroup for each row.
 @compute @workgroup_size(SOFT_LANES)
 fn scan(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let blocks = blocks_of(key_count(), select(SOFT_SORT_BLOCK, SOFT_LIST_BLOCK, (argument & SOFT_OF_LEVELS) != 0u));
+    let block = select(sort_block(key_count()), SOFT_LIST_BLOCK, (argument & SOFT_OF_LEVELS) != 0u);
+    let blocks = blocks_of(key_count(), block);
     let share = blocks_of(blocks, SOFT_LANES);
     let first = group.x * blocks + min(lane * share, blocks);
     let end = group.x * blocks + min(lane * share + share, blocks);
@@ -80,15 +81,15 @@ fn find_first_places(block: u32, blocks: u32, lane: u32) {
 @compute @workgroup_size(SOFT_LANES)
 fn scatter(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let count = key_count();
-    let first = group.x * SOFT_SORT_BLOCK;
+    let first = group.x * sort_block(count);
     if first >= count {
         return;
     }
-    find_first_places(group.x, blocks_of(count, SOFT_SORT_BLOCK), lane);
+    find_first_places(group.x, blocks_of(count, sort_block(count)), lane);
 
     let shift = argument & SOFT_SHIFT_MASK;
     let half = u32((argument & SOFT_FROM_SECOND_HALF) != 0u);
-    for (var round = first; round < min(first + SOFT_SORT_BLOCK, count); round += SOFT_LANES) {
+    for (var round = first; round < min(first + sort_block(count), count); round += SOFT_LANES) {
         let live = round + lane < count;
         let source = half * soft_view.capacity + min(round + lane, count - 1u);
         let key = soft_keys[source];

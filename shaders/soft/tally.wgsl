@@ -7,8 +7,11 @@ import package::soft::view::soft_view;
 const SOFT_LANES: u32 = 32u;
 const SOFT_DIGIT_BITS: u32 = 9u;
 const SOFT_DIGITS: u32 = 1u << SOFT_DIGIT_BITS;
-// The keys that one workgroup sorts.
-const SOFT_SORT_BLOCK: u32 = 2048u;
+// A workgroup sorts a block of keys, a round of lanes at a time. Few keys are spread over up to SOFT_SPREAD blocks, so
+// that a GPU does not wait for the rounds of one.
+const SOFT_SHORTEST_BLOCK: u32 = 128u;
+const SOFT_LONGEST_BLOCK: u32 = 2048u;
+const SOFT_SPREAD: u32 = 64u;
 // The sprites that one workgroup lists.
 const SOFT_LIST_BLOCK: u32 = 4u * SOFT_LANES;
 // Sums stop here, which is more than any buffer holds.
@@ -22,6 +25,10 @@ const SOFT_TOO_MANY: u32 = 1u << 25u;
 
 fn blocks_of(count: u32, block: u32) -> u32 {
     return (count + block - 1u) / block;
+}
+
+fn sort_block(count: u32) -> u32 {
+    return clamp((2u << firstLeadingBit(count | 1u)) / SOFT_SPREAD, SOFT_SHORTEST_BLOCK, SOFT_LONGEST_BLOCK);
 }
 
 fn digit_of(key: u32, shift: u32) -> u32 {
@@ -48,7 +55,8 @@ fn put(half: u32, place: u32, key: u32, value: u32) {
 
 // Counts one of `count` keys for the pass that sorts by the digit at `shift`.
 fn tally_key(place: u32, count: u32, key: u32, shift: u32) {
-    tally(digit_of(key, shift), place / SOFT_SORT_BLOCK, blocks_of(count, SOFT_SORT_BLOCK), 1u);
+    let block = sort_block(count);
+    tally(digit_of(key, shift), place >> firstLeadingBit(block), blocks_of(count, block), 1u);
 }
 
 // The sum over the lanes before this one. The whole workgroup calls it, with a word of scratch for each lane.

@@ -3,7 +3,6 @@
 mod anisotropy;
 mod container;
 mod custom;
-mod extent;
 mod fluid;
 mod grid;
 mod impostor;

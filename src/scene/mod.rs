@@ -8,6 +8,7 @@ mod pack;
 mod particles;
 mod preset;
 mod shading;
+mod shapes;
 mod simple;
 mod soft;
 mod srgb;

@@ -1,10 +1,10 @@
 //! Copies a host's particles into the layout that `shaders/common/particles.wgsl` reads, leaving out the bad ones.
 
-use glam::{Mat3, Quat, Vec3, Vec4};
+use glam::{Quat, Vec3, Vec4};
 use half::{f16, slice::HalfFloatSliceExt};
 
-use super::particles::{Anisotropy, Colors, Particles, Picks};
-use super::{BufferParticles, srgb, strays};
+use super::particles::{Colors, Particles, Picks};
+use super::{BufferParticles, shapes, srgb, strays};
 use crate::error::{Error, Result};
 
 /// Coordinates and lengths beyond this count as infinite: their squares would overflow in a shader.
@@ -24,8 +24,8 @@ pub(crate) struct Packed {
     pub lent: Option<Box<BufferParticles>>,
     /// Position and radius.
     pub centres: Vec<[f32; 4]>,
-    /// A quaternion in four 16-bit fractions, then three lengths of 21 bits. Empty for spheres.
-    pub shapes: Vec<[u32; 4]>,
+    /// Empty for spheres.
+    pub shapes: Vec<shapes::Shape>,
     /// Linear colour. Empty for white.
     pub colors: Vec<[f16; 4]>,
     /// Empty for particles at rest.
@@ -78,9 +78,7 @@ impl Packed {
 
     /// A particle's orientation and semi-axis lengths as shaders read them, unless the particles are spheres.
     pub fn shape(&self, index: usize) -> Option<(Quat, Vec3)> {
-        let shape @ [xy, zw, ..] = *self.shapes.get(index)?;
-        let orientation = Quat::from_array([xy, xy >> 16, zw, zw >> 16].map(|bits| f32::from(bits as i16)));
-        Some((orientation.normalize(), lengths_of(shape)))
+        self.shapes.get(index).map(|&shape| (shapes::orientation(shape), shapes::lengths(shape)))
     }
 
     /// Replaces the contents, keeping the allocations where they are of a fitting size.
@@ -130,16 +128,14 @@ impl Packed {
         let centres = &mut self.centres[first..];
         let indices = (0..centres.len()).map(|n| picks.index(n));
         if let Some(anisotropy) = &particles.anisotropy {
-            self.shapes.extend(indices.clone().zip(&mut *centres).map(|(index, [.., radius])| {
-                let Some((orientation, lengths)) = ellipsoid(anisotropy, index) else {
+            shapes::extend(&mut self.shapes, anisotropy, picks, &mut scratch.shapes);
+            for (&shape, [.., radius]) in self.shapes[first..].iter().zip(&mut *centres) {
+                if shape[2] == 0 {
                     *radius = 0.0;
-                    return [0; 4];
-                };
-                if particles.sized_by_shape() {
-                    *radius = lengths.as_dvec3().element_product().cbrt() as f32;
+                } else if particles.sized_by_shape() {
+                    *radius = shapes::lengths(shape).as_dvec3().element_product().cbrt() as f32;
                 }
-                pack_shape(orientation, lengths)
-            }));
+            }
         }
         if let Some(colors) = &particles.colors {
             let Scratch { quads, bytes, linear, .. } = scratch;
@@ -176,11 +172,13 @@ impl Packed {
         }
         (self.low, self.high) = (self.low.min(found.low), self.high.max(found.high));
         self.radius_sum += f64::from(found.sum.w);
-        for lengths in self.shapes.iter().skip(first).map(|&shape| lengths_of(shape)) {
-            let (least, greatest) = (lengths.min_element(), lengths.max_element());
-            (self.reach, self.thinnest) =
-                (self.reach.max(greatest), self.thinnest.min(lengths.element_sum() - greatest - least));
+        let (mut reach, mut thinnest) = (self.reach.to_bits(), self.thinnest.to_bits());
+        for lengths in self.shapes.iter().skip(first).map(|&shape| shapes::lengths(shape)) {
+            // Positive floats are ordered as their bits are, which need no test for NaN.
+            let [a, b, c] = lengths.to_array().map(f32::to_bits);
+            (reach, thinnest) = (reach.max(a.max(b).max(c)), thinnest.min(c.clamp(a.min(b), a.max(b))));
         }
+        (self.reach, self.thinnest) = (f32::from_bits(reach), f32::from_bits(thinnest));
         let speeds =
             self.velocities.iter().skip(first).map(|&velocity| Vec3::from(velocity).length_squared().to_bits());
         self.top_speed = self.top_speed.max(f32::from_bits(speeds.max().unwrap_or(0)).sqrt());
@@ -208,6 +206,7 @@ struct Scratch {
     quads: Vec<[f32; 4]>,
     bytes: Vec<[u8; 4]>,
     linear: Vec<[f32; 4]>,
+    shapes: shapes::Scratch,
 }
 
 /// Of positions and radii.
@@ -246,10 +245,6 @@ fn mark_beyond<const N: usize>(limit: f32, values: &[[f32; N]], centres: &mut [[
     }
 }
 
-fn lengths_of([.., x, y]: [u32; 4]) -> Vec3 {
-    [x >> 11, y >> 11, (x & 0x7ff) << 10 | y & 0x3ff].map(|bits| f32::from_bits(bits << 10)).into()
-}
-
 fn reset<T>(values: &mut Vec<T>, count: usize) -> Result<()> {
     values.clear();
     if values.capacity() > 4 * count {
@@ -261,34 +256,9 @@ fn reset<T>(values: &mut Vec<T>, count: usize) -> Result<()> {
 }
 
 #[inline]
-fn ellipsoid(anisotropy: &Anisotropy, index: usize) -> Option<(Quat, Vec3)> {
-    let (orientation, lengths) = match anisotropy {
-        Anisotropy::Axes(axes) => {
-            let [a, b, c] = axes.each_ref().map(|axis| Vec4::from(axis.get(index)));
-            // An ellipsoid is symmetric, so the third axis may as well complete a right-handed frame.
-            let x = a.truncate().try_normalize()?;
-            let z = x.cross(b.truncate()).try_normalize().filter(|_| c.is_finite())?;
-            (Quat::from_mat3(&Mat3::from_cols(x, z.cross(x), z)), Vec3::new(a.w, b.w, c.w))
-        }
-        Anisotropy::Oriented { orientations, radii } => {
-            (Quat::from_vec4(Vec4::from(orientations.get(index)).try_normalize()?), radii.get(index).into())
-        }
-    };
-    (lengths.cmpge(Vec3::splat(SMALLEST)) & lengths.cmple(Vec3::splat(LARGEST))).all().then_some((orientation, lengths))
-}
-
-#[inline]
 fn spin(particles: &Particles, index: usize) -> [f32; 2] {
     let [rotation, frame] = [particles.rotations, particles.frames].map(|values| values.map_or(0.0, |v| v.get(index)));
     // A GPU's sine is accurate only near zero.
     let turn = std::f64::consts::TAU;
     [if rotation.abs() > turn as f32 { (f64::from(rotation) % turn) as f32 } else { rotation }, frame]
-}
-
-#[inline]
-fn pack_shape(orientation: Quat, lengths: Vec3) -> [u32; 4] {
-    // The bias makes every value positive, so that truncation rounds to the nearest.
-    let q = (Vec4::from(orientation) * 32767.0 + 65536.5).as_uvec4() & 0xffff;
-    let [x, y, z] = lengths.to_array().map(|length| (length.to_bits() + 0x200) >> 10);
-    [q.x | q.y << 16, q.z | q.w << 16, x << 11 | z >> 10, y << 11 | z & 0x3ff]
 }

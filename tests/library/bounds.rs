@@ -12,7 +12,7 @@ fn body() -> Vec<[f32; 3]> {
 }
 
 /// The same picture as with two more particles behind the scene, which stretch the bounds over all of it.
-fn assert_area_changes_nothing(host: &Host, look: impl AnyLook + Copy, what: &str) {
+fn assert_area_changes_nothing(host: &Host, look: impl AnyLook, what: &str) {
     host.clear();
     host.add(look, &body(), RADIUS);
     let rays = lens().rays();

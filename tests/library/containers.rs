@@ -91,3 +91,18 @@ fn the_free_surface_stays_and_what_has_left_is_drawn_only_if_it_may_spill() {
         refused(call!(mizzle_actor_update(host.context, body.actor, &flat)), Status::InvalidArgument, "container.axes");
     });
 }
+
+#[test]
+fn fluid_beside_a_contained_one_is_unchanged_before_an_endless_sky() {
+    let lens = Lens { far: f64::INFINITY, ..Lens::new(192, 96) };
+    on_both(|host| {
+        let contained = host.add(water(), &block(CENTRE, DVec3::splat(0.3), 0.0), RADIUS);
+        host.add(water(), &block(dvec3(2.5, 0.0, -3.0), DVec3::splat(0.4), 0.0), RADIUS);
+        let free = host.shoot(lens);
+        host.edit(contained, |desc| desc.container = vessel(ContainerShape::Box));
+        let beside = host.shoot(lens);
+        let pixel = free.covered().into_iter().filter(|[_, y]| *y == 48).nth_back(5).unwrap();
+        assert!(pixel[0] > 150, "{pixel:?} is not far from the axis");
+        assert_color(beside.color[pixel], free.color[pixel], 0.004, "the colour");
+    });
+}

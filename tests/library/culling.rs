@@ -82,6 +82,19 @@ fn culling_changes_no_depth_of_mixed_shapes_behind_a_fence() {
 }
 
 #[test]
+fn culling_in_two_rounds_changes_no_depth() {
+    let mut points = jittered(&block(dvec3(0.0, 0.0, -6.0), DVec3::splat(3.25), 30.0));
+    assert!(points.len() > 1 << 18);
+    fastrand::Rng::with_seed(2).shuffle(&mut points);
+    on(Tier::Minimal, |host| {
+        host.add(water(), &points, RADIUS);
+        let [fewer, all] =
+            assert_unchanged(host, &Canvas::new(host, Lens::new(321, 239)), Stages::default(), "a block");
+        assert!(fewer < all / 8, "culling leaves {fewer} of {all}");
+    });
+}
+
+#[test]
 fn overlap_past_the_budget_is_thinned_and_counted() {
     let lens = Lens { bounds: [-0.1, 0.1, -4e-4, 4e-4], ..Lens::new(260, 1) };
     on_both(|host| {

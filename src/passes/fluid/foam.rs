@@ -13,7 +13,10 @@ use crate::passes::visibility::Steps;
 use crate::passes::{Picture, Residency};
 use crate::plan::{Blending, Call, Plan, SAMPLED_USAGE, Slot, Target};
 use crate::scene::{FrozenActor, LookDesc};
-use crate::shaders::{self, FoamBlock, Foaming, Resource};
+use crate::shaders::{self, FoamBlock, Foaming, Resource, TILE, TILE_LEVEL};
+
+/// A speck and its streak reach this far from its centre.
+const MARGIN_TILES: u32 = (2 * shaders::LARGEST_SPECK as u32).div_ceil(TILE);
 
 pub(in crate::passes) struct Foam {
     pub job: Job,
@@ -41,7 +44,7 @@ impl Foam {
             let shows = foams(actor) && (actor.is_diffuse() || actor.particles.has_velocities());
             shows.then_some(2.0 * f64::from(shaders::SPECK_SPREAD))
         };
-        Ok(Job::of_actors(picture, chosen).map(|job| Self { job }))
+        Ok(Job::of_actors(picture, chosen).map(|job| Self { job: job.cropped(TILE_LEVEL, MARGIN_TILES) }))
     }
 
     /// `fluid` is the job whose surface is in `Keys`.
@@ -55,7 +58,8 @@ impl Foam {
         let cells = (self.job.particles / 2).next_power_of_two().max(1 << 12);
         let block = FoamBlock {
             fluid_size: fluid.map_or([0; 2], |fluid| fluid.size),
-            fluid_corner: fluid.map_or([0; 2], |fluid| fluid.viewport_corner),
+            fluid_corner: fluid
+                .map_or([0; 2], |fluid| [0, 1].map(|axis| fluid.viewport_corner[axis] - job.viewport_corner[axis])),
             fluid_downsample: fluid.map_or(1, |fluid| fluid.downsample),
             fluid_shift: fluid.map_or(0.0, |fluid| fluid.z_offset - job.z_offset),
             fluid_radius: fluid.unwrap_or(&job).typical_radius,

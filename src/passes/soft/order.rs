@@ -7,7 +7,7 @@ use crate::passes::Picture;
 use crate::passes::grid::folded;
 use crate::plan::{Blending, Call, DepthTest, Draw, Format, Groups, Need, Plan, Step, Target, Vertices};
 use crate::shaders::{self, GROUP_SIZE, Resource, SoftDetail, SoftPaint, SoftPlace, SoftState, SoftView, Switches};
-use crate::shaders::{SOFT_DIGIT_BITS, SOFT_DIGITS, SOFT_LIST_BLOCK, SOFT_MEAN_CELLS, SOFT_SORT_BLOCK};
+use crate::shaders::{SOFT_DIGIT_BITS, SOFT_DIGITS, SOFT_LIST_BLOCK, SOFT_MEAN_CELLS};
 
 /// Two halves of this many words are the largest storage buffer that every Vulkan device has.
 const MOST_ENTRIES: u32 = 1 << 24;
@@ -25,8 +25,15 @@ impl Layout {
         let most = sprites * tiles.element_product().min(SOFT_MEAN_CELLS);
         let capacity = most.min(2 * sprites + SPARE_ENTRIES).min(MOST_ENTRIES);
         // The tallies of levels are fewer than those of digits.
-        Self { capacity, offsets_start: SOFT_DIGITS * (1 + capacity.div_ceil(SOFT_SORT_BLOCK)) }
+        Self { capacity, offsets_start: SOFT_DIGITS * (1 + most_blocks(capacity)) }
     }
+}
+
+/// The most blocks that up to so many keys are sorted in.
+fn most_blocks(keys: u32) -> u32 {
+    keys.div_ceil(shaders::SOFT_SHORTEST_BLOCK)
+        .min(shaders::SOFT_SPREAD)
+        .max(keys.div_ceil(shaders::SOFT_LONGEST_BLOCK))
 }
 
 /// Keys in one half of the sort's buffers.
@@ -46,7 +53,7 @@ impl Keys {
         for pass in 0..passes {
             let argument =
                 self.flags | (pass * SOFT_DIGIT_BITS) | (shaders::SOFT_FROM_SECOND_HALF * ((self.half + pass) % 2));
-            let blocks = Groups::Direct([self.count.div_ceil(SOFT_SORT_BLOCK), 1]);
+            let blocks = Groups::Direct([most_blocks(self.count), 1]);
             if pass > 0 {
                 plan.dispatch(&shaders::SOFT_SORT_COUNT_DIGITS, Switches::default(), argument, blocks);
             }
@@ -93,7 +100,7 @@ impl Sprites {
         plan.buffer::<u32>(Resource::SoftKeys, 2 * view.capacity);
         plan.buffer::<u32>(Resource::SoftValues, 2 * view.capacity);
         plan.buffer::<[u32; 4]>(Resource::SoftLists, cells);
-        let scratch = view.capacity.div_ceil(SOFT_SORT_BLOCK) * shaders::SOFT_SORT_SCRATCH;
+        let scratch = most_blocks(view.capacity) * shaders::SOFT_SORT_SCRATCH;
         plan.buffer::<u32>(Resource::SoftScratch, scratch.max(SOFT_DIGITS * shaders::SOFT_LANES));
         plan.buffer::<u32>(Resource::SoftTallies, 2 * view.offsets_start);
         plan.cleared::<u32>(Resource::SoftTallies, 0..view.offsets_start);

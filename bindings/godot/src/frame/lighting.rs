@@ -6,7 +6,7 @@ use glam::Vec3;
 use godot::classes::directional_light_3d::SkyMode;
 use godot::classes::environment::{AmbientSource, BgMode, ReflectionSource};
 use godot::classes::light_3d::Param;
-use godot::classes::{Camera3D, CameraAttributes, CameraAttributesPhysical, DirectionalLight3D, Environment};
+use godot::classes::{Camera3D, CameraAttributes, CameraAttributesPhysical, DirectionalLight3D};
 use godot::classes::{Light3D, ProjectSettings, RenderingServer, World3D};
 use godot::prelude::*;
 use mizzle::Lighting;

@@ -2,11 +2,11 @@
 
 use glam::{BVec3, DAffine3, DVec2, DVec3, Vec3};
 
-use super::lens::Lens;
+use crate::passes::lens::Lens;
 
 /// The least and greatest of some values.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Span {
+pub(in crate::passes) struct Span {
     pub least: f64,
     pub greatest: f64,
 }
@@ -20,7 +20,7 @@ impl Span {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Extent {
+pub(in crate::passes) struct Extent {
     /// From the host's camera, and beyond its near plane.
     pub depth: Span,
     /// Two corners on the raster, which may be outside it.

@@ -12,7 +12,7 @@ pub(in crate::passes) struct Span {
 }
 
 impl Span {
-    pub const EMPTY: Self = Self { least: f64::INFINITY, greatest: f64::NEG_INFINITY };
+    pub(super) const EMPTY: Self = Self { least: f64::INFINITY, greatest: f64::NEG_INFINITY };
 
     pub fn include(&mut self, least: f64, greatest: f64) {
         *self = Self { least: self.least.min(least), greatest: self.greatest.max(greatest) };
@@ -28,7 +28,7 @@ pub(in crate::passes) struct Extent {
 }
 
 impl Extent {
-    pub const EMPTY: Self = Self { depth: Span::EMPTY, pixels: [DVec2::INFINITY, DVec2::NEG_INFINITY] };
+    pub(super) const EMPTY: Self = Self { depth: Span::EMPTY, pixels: [DVec2::INFINITY, DVec2::NEG_INFINITY] };
 
     /// Of all that is within `reach` of a box in an actor's space, if the view may see any of it.
     pub fn of_box(lens: &Lens, near: f64, to_view: DAffine3, [low, high]: [Vec3; 2], reach: f64) -> Option<Self> {

@@ -1,6 +1,6 @@
 //! Copies a host's particles into the layout that `shaders/common/particles.wgsl` reads, leaving out the bad ones.
 
-use glam::{Quat, Vec3, Vec4};
+use glam::{BVec4A, Quat, Vec3, Vec4, Vec4Swizzles};
 use half::{f16, slice::HalfFloatSliceExt};
 
 use super::particles::{Colors, Particles, Picks};
@@ -13,7 +13,7 @@ pub(super) const LARGEST: f32 = 1e18;
 pub(super) const SMALLEST: f32 = 1e-18;
 
 /// So many particles at a time stay in the nearest cache while each of their arrays is copied.
-const BLOCK: usize = 512;
+const BLOCK: usize = 128;
 
 /// An actor's good particles.
 #[derive(Debug, Default)]
@@ -101,7 +101,9 @@ impl Packed {
             );
             self.survey(first);
             if particles.radii.is_some() || particles.sized_by_shape() {
-                radius_bits += self.centres[first..].iter().map(|centre| u64::from(centre[3].to_bits())).sum::<u64>();
+                // A checked sum would not be vectorised.
+                let bits = self.centres[first..].iter().map(|centre| u64::from(centre[3].to_bits()));
+                radius_bits = bits.fold(radius_bits, u64::wrapping_add);
             }
         }
         self.reach = self.reach.max(self.high.w);
@@ -120,10 +122,14 @@ impl Packed {
         let (first, positions) = (self.centres.len(), particles.positions.block(picks, &mut scratch.triples));
         match &particles.radii {
             Some(radii) => {
-                let pairs = positions.iter().zip(radii.block(picks, &mut scratch.singles));
-                self.centres.extend(pairs.map(|(&[x, y, z], &radius)| [x, y, z, radius]));
+                let radii = radii.block(picks, &mut scratch.singles);
+                let fours = radii.as_chunks().0.iter().map(|&four| Vec4::from(four));
+                join(&mut self.centres, positions, fours, |n| radii[n]);
             }
-            None => self.centres.extend(positions.iter().map(|&[x, y, z]| [x, y, z, particles.radius])),
+            None => {
+                let fours = (0..positions.len() / 4).map(|_| Vec4::splat(particles.radius));
+                join(&mut self.centres, positions, fours, |_| particles.radius);
+            }
         }
         let centres = &mut self.centres[first..];
         let indices = (0..centres.len()).map(|n| picks.index(n));
@@ -196,6 +202,23 @@ impl Packed {
         keep(&mut self.velocities, first, &good);
         keep(&mut self.spins, first, &good);
     }
+}
+
+/// Adds positions with their radii, four at a time while there are four.
+fn join(
+    centres: &mut Vec<[f32; 4]>,
+    positions: &[[f32; 3]],
+    radii: impl Iterator<Item = Vec4>,
+    radius: impl Fn(usize) -> f32,
+) {
+    let (fours, rest) = positions.as_chunks::<4>();
+    let with =
+        |position: Vec4, radius: Vec4| Vec4::select(BVec4A::new(true, true, true, false), position, radius).to_array();
+    centres.extend(fours.iter().zip(radii).flat_map(|(four, radii)| {
+        let at = |first| Vec4::from_slice(&four.as_flattened()[first..]);
+        [with(at(0), radii.xxxx()), with(at(3), radii.yyyy()), with(at(6), radii.zzzz()), with(at(8).yzww(), radii)]
+    }));
+    centres.extend(rest.iter().zip(4 * fours.len()..).map(|(&[x, y, z], n)| [x, y, z, radius(n)]));
 }
 
 /// Room for a block of each kind of array.

@@ -13,15 +13,14 @@ pub(super) fn part(centres: &[[f32; 4]], bounds: [Vec3; 2], strays: &mut Vec<Vec
     if centres.len() < 4 * SAMPLES {
         return bounds;
     }
-    // A prime step keeps the samples off any one row of a lattice.
-    let samples: [_; SAMPLES] =
-        std::array::from_fn(|n| centres[(n as u64 * 2_654_435_761 % centres.len() as u64) as usize]);
-    let [x, y, z] = [0, 1, 2].map(|axis| {
-        let mut values = samples.map(|centre| centre[axis]);
-        values.sort_unstable_by(f32::total_cmp);
-        [values[1], values[SAMPLES - 2]]
-    });
-    let [low, high] = [0, 1].map(|end| Vec3::new(x[end], y[end], z[end]));
+    // The two least and the two greatest samples along each axis. A prime step keeps them off any one row of a lattice.
+    let (mut least, mut greatest) = ([Vec4::INFINITY; 2], [Vec4::NEG_INFINITY; 2]);
+    for n in 0..SAMPLES as u64 {
+        let sample = Vec4::from(centres[(n * 2_654_435_761 % centres.len() as u64) as usize]);
+        least = [least[0].min(sample), least[1].min(least[0].max(sample))];
+        greatest = [greatest[0].max(sample), greatest[1].max(greatest[0].min(sample))];
+    }
+    let (low, high) = (least[1].truncate(), greatest[1].truncate());
     let margin = (high - low).max_element();
     let is_near = |place: Vec3| (place.cmpge(low - margin) & place.cmple(high + margin)).all();
     if bounds.into_iter().all(is_near) {

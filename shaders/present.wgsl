@@ -56,13 +56,29 @@ fn tested(@builtin(position) position: vec4f) -> Fragment {
     return at_depth(value, pixel, z);
 }
 
-// The particles' own depth, before any shading, and white.
+// `tested` for a host with no colour target.
 @fragment
-fn raw(@builtin(position) position: vec4f) -> Fragment {
+fn depth_alone(@builtin(position) position: vec4f) -> @builtin(frag_depth) f32 {
+    let pixel = area_pixel(position);
+    return at_depth(channel(pixel), pixel, textureLoad(shaded_depth, pixel, 0).x).depth;
+}
+
+// The particles' own depth, before any shading, and white.
+fn unshaded(position: vec4f) -> Fragment {
     let pixel = area_pixel(position);
     let key = keys[pixel_index(pixel / job.downsample)];
     if key == 0u {
         discard;
     }
     return at_depth(vec4f(1.0), pixel, key_depth(key));
+}
+
+@fragment
+fn mask(@builtin(position) position: vec4f) -> Fragment {
+    return unshaded(position);
+}
+
+@fragment
+fn shadow(@builtin(position) position: vec4f) -> @builtin(frag_depth) f32 {
+    return unshaded(position).depth;
 }

@@ -7,7 +7,7 @@ use super::present::Presentation;
 use super::visibility::Steps;
 use super::{Picture, Residency};
 use crate::error::Result;
-use crate::plan::Plan;
+use crate::plan::{Blending, Call, Plan};
 use crate::scene::{FrozenActor, ImpostorShape, LookDesc};
 use crate::shaders::{self, Switches};
 
@@ -50,7 +50,7 @@ pub(super) fn cast_shadows(plan: &mut Plan, picture: &Picture, job: &Job, reside
     let switches = containers.upload(plan);
     let mut steps = find_nearest(plan, picture, job, residency, switches);
     steps.plan.pass("shadow");
-    steps.present_raw(None, true);
+    steps.draw_tiles(Call::new(&shaders::PRESENT_SHADOW, Switches::default(), 0), None, Blending::Replace, Some(true));
 }
 
 fn find_nearest<'p, 'a>(

@@ -55,7 +55,7 @@ impl Steps<'_, '_> {
                 Some(Blend::Multiply) => Blending::Multiply,
             };
             self.draw_tiles(
-                Call::new(shader, Switches::default(), 0),
+                Call::new(if color.is_some() { shader } else { &shaders::PRESENT_DEPTH_ALONE }, Switches::default(), 0),
                 color,
                 blending,
                 tested.then_some(how.write_depth),
@@ -99,14 +99,9 @@ impl Steps<'_, '_> {
             self.switches |= Switches::MASKED;
             self.plan.pass("mask");
             self.plan.need(Resource::Unhidden, Need::Attachment(Format::R8Unorm, depth.size));
-            self.present_raw(Some(Target::Own(Resource::Unhidden)), false);
+            let call = Call::new(&shaders::PRESENT_MASK, Switches::default(), 0);
+            self.draw_tiles(call, Some(Target::Own(Resource::Unhidden)), Blending::Replace, Some(false));
         }
-    }
-
-    /// Draws the particles' own depth, tested against the host's.
-    pub fn present_raw(&mut self, target: Option<Target>, write_depth: bool) {
-        let call = Call::new(&shaders::PRESENT_RAW, Switches::default(), 0);
-        self.draw_tiles(call, target, Blending::Replace, Some(write_depth));
     }
 
     /// `write_depth` is `None` for a draw that is not tested.

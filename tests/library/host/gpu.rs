@@ -3,7 +3,7 @@
 use std::ffi::{CStr, c_void};
 use std::sync::{LazyLock, Mutex};
 
-use ash::vk;
+use ash::vk::{self, DebugUtilsMessageSeverityFlagsEXT as Severity, DebugUtilsMessageTypeFlagsEXT as Kind};
 use mizzle::capi::HostDevice;
 
 use super::spy;
@@ -38,14 +38,17 @@ pub struct Gpu {
 }
 
 unsafe extern "system" fn keep_error(
-    _: vk::DebugUtilsMessageSeverityFlagsEXT,
-    _: vk::DebugUtilsMessageTypeFlagsEXT,
+    severity: Severity,
+    kind: Kind,
     data: *const vk::DebugUtilsMessengerCallbackDataEXT<'_>,
     errors: *mut c_void,
 ) -> vk::Bool32 {
     // SAFETY: the layer passes a valid message, and the list that the messenger was made with.
     let (message, errors) = unsafe { (CStr::from_ptr((*data).p_message), &*errors.cast::<Errors>()) };
-    errors.lock().unwrap().push(message.to_string_lossy().into_owned());
+    // The loader's warnings are about the machine.
+    if severity == Severity::ERROR || kind != Kind::GENERAL {
+        errors.lock().unwrap().push(message.to_string_lossy().into_owned());
+    }
     vk::FALSE
 }
 
@@ -60,7 +63,6 @@ impl Gpu {
     }
 
     fn open(tier: Tier, validated: bool) -> Self {
-        use vk::DebugUtilsMessageTypeFlagsEXT as Kind;
         let errors: &Errors = Box::leak(Box::default());
         // SAFETY: each structure outlives the call that reads it, and each handle is one just made.
         unsafe {
@@ -83,7 +85,7 @@ impl Gpu {
                 .create_instance(&info, None)
                 .expect("a Vulkan driver or the Khronos validation layer is missing; run `cargo xtask test`");
             let info = vk::DebugUtilsMessengerCreateInfoEXT::default()
-                .message_severity(vk::DebugUtilsMessageSeverityFlagsEXT::ERROR)
+                .message_severity(Severity::ERROR | Severity::WARNING)
                 .message_type(Kind::GENERAL | Kind::VALIDATION | Kind::PERFORMANCE)
                 .pfn_user_callback(Some(keep_error))
                 .user_data(std::ptr::from_ref(errors).cast_mut().cast());

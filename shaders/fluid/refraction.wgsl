@@ -8,6 +8,9 @@ import package::common::scene::{downsample, scene_q, scene_quad, to_raster};
 // Whether the scene's depth is only an attachment, so that `unhidden` marks where the fluid passed the depth test.
 override MASKED: bool;
 
+// Of the way to the viewport's edge. All the way, many pixels would show the edge's own, as streaks.
+const GREATEST_SHIFT: f32 = 0.6;
+
 @group(0) @binding(30) var unhidden: texture_2d<f32>;
 
 // A point of the surface and its tangent plane.
@@ -57,7 +60,8 @@ fn refracted_scene(pixel: vec2i, window: Window, end: vec3f) -> vec4f {
     // The shift eases off toward the viewport's edge, past which there is no scene.
     let before = start - vec2f(job.viewport_corner);
     let room = max(select(before, vec2f(job.viewport_size) - before, shift > vec2f(0.0)) - 0.5, vec2f(1e-3));
-    shift *= room * inverseSqrt(room * room + shift * shift);
+    let used = min(abs(shift) / (GREATEST_SHIFT * room), vec2f(1e9));
+    shift = sign(shift) * GREATEST_SHIFT * room * used * inverseSqrt(sqrt(1.0 + used * used * used * used));
 
     // Nearly always all four texels are behind, and the sampler can blend them.
     let corner = floor_int(start + shift - 0.5);

@@ -25,20 +25,15 @@ const TRACE_STEPS: i32 = 10;
 @group(0) @binding(107) var wetness: texture_2d<f32>;
 @group(0) @binding(108) var<storage> near_particle: u32;
 
-// Where a pixel's ray leaves the fluid, and in w how sure that is: the scene cuts thickness short.
-fn exit_at(position: vec2f) -> vec4f {
+// Where a pixel's ray leaves the fluid.
+fn exit_at(position: vec2f) -> vec3f {
     let inside = clamp(position, vec2f(0.5), vec2f(job.size) - 0.5);
-    let z = near_z(inside) + read_thickness(inside).a;
-    let scene = scene_z(min(vec2i(inside * f32(downsample())), job.area_size - 1));
-    let margin = CONTACT * job.typical_radius + 0.05 * z;
-    return vec4f(view_point(inside, z), smoothstep(0.5, 1.5, min((scene - z) / margin, 2.0)));
+    return view_point(inside, near_z(inside) + read_thickness(inside).a);
 }
 
-fn tangent(position: vec2f, exit: vec3f, step: vec2f) -> vec3f {
-    let before = exit_at(position - step);
-    let after = exit_at(position + step);
-    let level = vec3f(step, 0.0) * (1e-6 * job.typical_radius);
-    return (after.xyz - exit) * after.w + (exit - before.xyz) * before.w + level;
+// It ignores the scene, whose outlines would else show again a step away.
+fn tangent(position: vec2f, step: vec2f) -> vec3f {
+    return exit_at(position + step) - exit_at(position - step) + vec3f(step, 0.0) * (1e-6 * job.typical_radius);
 }
 
 // The scene that a mirrored ray meets, and in w how far away. Toward the picture's edge it turns into `missed`.
@@ -89,7 +84,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let stretch = length(view_ray(position));
     let ray = view_ray(position) / stretch;
     let exit = exit_at(position);
-    let end = mix(min(scene, 2.0 * exit.z + 4.0 * CONTACT * job.typical_radius), exit.z, exit.w);
+    // From 0 where the fluid ends at the scene to 1 where it has a surface.
+    let open = smoothstep(0.5, 1.5, min((scene - exit.z) / (CONTACT * job.typical_radius + 0.05 * exit.z), 2.0));
+    let end = mix(min(scene, 2.0 * exit.z + 4.0 * CONTACT * job.typical_radius), exit.z, open);
     let thickness = (end - near) * stretch;
     // The eye is in the fluid too.
     let path = thickness + near * stretch * job.unfocal.w;
@@ -100,22 +97,24 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
     var bent = ray;
     var normal = -ray;
-    if exit.w > 0.0 {
+    if open > 0.0 {
         let step = clamp(SLOPE_STEP * radius * pixels_per_unit(exit.z), 4.0, 0.25 * f32(job.size.y));
-        let down = tangent(position, exit.xyz, vec2f(0.0, step));
-        let across = cross(down, tangent(position, exit.xyz, vec2f(step, 0.0)));
+        let down = tangent(position, vec2f(0.0, step));
+        let across = cross(down, tangent(position, vec2f(step, 0.0)));
         normal = normalize(across / max(max(abs(across.x), abs(across.y)), max(abs(across.z), 1e-30)) - 1e-4 * ray);
-        let ratio = mix(1.0, look.refractive_index, min(look.refraction, 1.0) * exit.w);
+        let ratio = mix(1.0, look.refractive_index, min(look.refraction, 1.0) * open);
         let cosine = saturate(-dot(normal, ray));
         let beyond = sqrt(saturate(1.0 - ratio * ratio * (1.0 - cosine * cosine)));
         let bare = (ratio - 1.0) / (ratio + 1.0);
-        let mirrored = fresnel(vec3f(bare * bare), 1.0, beyond) * (look.reflection * exit.w);
+        let mirrored = fresnel(vec3f(bare * bare), 1.0, beyond) * (look.reflection * open);
         bent = ratio * ray + (ratio * cosine - beyond) * normal;
 
         // What the surface mirrors is the scene if the picture holds it, and else more of the same fluid.
-        var seen = vec4f(surroundings(light.to_world * reflect(ray, normal), 0.5), 3.0 * path);
+        let back = reflect(ray, normal);
+        let onward = exit_at(project(vec3f(back.xy, max(back.z, 0.1)) * path)).z;
+        var seen = vec4f(surroundings(light.to_world * back, 0.5), 3.0 * max(path, onward));
         if job.blend == REFRACT && mirrored.g > 0.04 {
-            seen = trace(exit.xyz, reflect(ray, normal), 0.5 * path, seen);
+            seen = trace(exit, back, 0.5 * path, seen);
         }
         point.thickness = seen.w;
         let depths = body_of(look, point, lit);
@@ -128,7 +127,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var behind = vec4f(0.0);
     if job.blend == REFRACT {
         let last = view_point(position, min(end, scene));
-        let seen = last + bent * (exit.w * min(path, (scene - last.z) * stretch));
+        let seen = last + bent * (open * min(path, (scene - last.z) * stretch));
         let window = Window(position, flip_depth(max(0.9 * last.z, near)), vec2f(0.0));
         behind = refracted_scene(pixel, window, vec3f(seen.xy, max(seen.z, last.z)));
     }

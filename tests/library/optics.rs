@@ -271,6 +271,21 @@ fn refraction_shifts_a_sunken_wall_as_snell_says() {
 }
 
 #[test]
+fn refraction_past_the_pictures_edge_does_not_smear_that_edge() {
+    let (lens, ramp) = (Lens::new(96, 32).ortho(0.4), |ray: Ray| Some((9.0, WHITE * (ray.origin.x + 1.0) as f32)));
+    on_both(|host| {
+        host.add(FluidLook { refraction: 2.0, ..clear() }, &slab(40.0), RADIUS);
+        let canvas = Canvas::new(host, lens).scene(ramp);
+        let (blank, shot) = (canvas.blank(), canvas.shoot(|desc| desc.lighting = darkness()));
+        assert!(blank.color[[48, 16]].x - shot.color[[48, 16]].x > 0.05, "the ramp is not refracted");
+        for x in (0..88).step_by(4) {
+            let rise = |shot: &Shot| shot.color[[x + 8, 16]].x - shot.color[[x, 16]].x;
+            assert!(rise(&shot) > 0.3 * rise(&blank), "the ramp is stretched flat at column {x}");
+        }
+    });
+}
+
+#[test]
 fn no_foreground_leaks_into_refraction() {
     let scenery = |ray: Ray| Some(if (ray.step.x - 0.1 * ray.step.y).abs() < 0.04 { (1.0, RED) } else { (5.0, GREEN) });
     on_both(|host| {

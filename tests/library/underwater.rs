@@ -64,3 +64,19 @@ fn from_below_the_surface_shows_the_sky_only_within_the_critical_angle() {
         }
     });
 }
+
+#[test]
+fn a_floating_object_leaves_no_ghost_on_the_surface_around_it() {
+    on_both(|host| {
+        let pool = block(dvec3(0.0, 0.0, -0.2), dvec3(2.0, 2.0, 1.0), 0.0);
+        host.add(water(), &moved(&pool, |at| at.with_z(at.z - 0.3 * at.x * at.x)), RADIUS);
+        let (lens, is_float) = (Lens::new(128, 128), |ray: Ray| ray.step.truncate().length() < 0.05);
+        let bare = Canvas::new(host, lens).scene(wall(50.0, WHITE)).shoot(|_| ());
+        let scenery = move |ray| Some(if is_float(ray) { (0.7, RED) } else { (50.0, WHITE) });
+        let shot = Canvas::new(host, lens).scene(scenery).shoot(|_| ());
+        for pixel in pixels(lens.size).filter(|&pixel| !is_float(lens.rays().of(pixel))) {
+            let bend = degrees(shot.normal[pixel], bare.normal[pixel]);
+            assert!(bend < 0.2, "the surface bends by {bend} degrees at {pixel:?}");
+        }
+    });
+}

@@ -11,7 +11,7 @@ pub fn run(project: &Project) -> Result<()> {
     let packages = [
         sdk::pack(project, Some(&windows), &directory)?,
         upm::pack(project, project.release("libmizzle.so"), windows, &directory)?,
-        godot::zip(project, &directory)?,
+        godot::zip(project, Some(windows::godot_library(project)?), &directory)?,
     ];
     packages.iter().for_each(|package| println!("Wrote {}", package.display()));
     Ok(())

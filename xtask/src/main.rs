@@ -7,6 +7,7 @@ mod godot;
 mod header;
 mod includes;
 mod lint;
+mod notices;
 mod pictures;
 mod samples;
 mod sanitize;

@@ -1,6 +1,5 @@
 //! The C SDK: the libraries, the headers, the templates of `sdk/` and the licences, in one relocatable directory.
 
-mod notices;
 mod trial;
 
 use std::path::{Path, PathBuf};
@@ -9,7 +8,7 @@ use anyhow::{Context, Result};
 use xshell::cmd;
 
 pub use self::trial::test;
-use crate::Project;
+use crate::{Project, notices};
 
 const TEMPLATES: [(&str, &str); 3] = [
     ("MizzleConfig.cmake", "lib/cmake/Mizzle"),
@@ -40,7 +39,7 @@ pub fn pack(project: &Project, windows: Option<&Path>, directory: &Path) -> Resu
     }
     let documents = folder("share/doc/mizzle")?;
     DOCUMENTS.iter().try_for_each(|document| shell.copy_file(document, &documents))?;
-    shell.write_file(documents.join("THIRD-PARTY-LICENSES"), notices::text(project, windows.is_some())?)?;
+    notices::write(project, "mizzle", windows.is_some(), &documents)?;
 
     let (archive, staging) = (directory.join(format!("{name}.tar.gz")), staging.path());
     cmd!(shell, "tar --create --gzip --sort=name --owner=0 --group=0 --file {archive} -C {staging} {name}").run()?;

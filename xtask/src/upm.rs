@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use uuid::Uuid;
 use xshell::cmd;
 
-use crate::{Project, csharp};
+use crate::{Project, csharp, notices};
 
 pub const NAME: &str = "com.mizzle.particles";
 pub const PACKAGE: &str = "bindings/unity";
@@ -169,6 +169,7 @@ pub fn stage(project: &Project, libraries: &[(&str, PathBuf)]) -> Result<PathBuf
     for (name, path) in libraries {
         copy(path, staged.join("Plugins").join(name))?;
     }
+    notices::write(project, "mizzle", libraries.iter().any(|(name, _)| name.ends_with(".dll")), &staged)?;
     add_metas_in(project, &staged)?;
     check_metas(project, &staged)?;
     Ok(staged)

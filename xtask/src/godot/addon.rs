@@ -7,11 +7,13 @@ use anyhow::Result;
 use xshell::{Shell, cmd};
 
 use super::ROOT;
-use crate::{Project, setup};
+use crate::{Project, notices, setup};
 
-/// Writes the zip, with this machine's library, and gives its path. Its `.gdextension` lists no other library: Godot
-/// reports a listed one that is missing when a game is exported.
-pub fn zip(project: &Project, directory: &Path) -> Result<PathBuf> {
+const MANIFEST: &str = "mizzle.gdextension";
+
+/// Writes the zip, with this machine's library and the Windows one if that is given. Its `.gdextension` lists no other:
+/// Godot reports a listed library that is missing when a game is exported.
+pub fn zip(project: &Project, windows: Option<PathBuf>, directory: &Path) -> Result<PathBuf> {
     let shell = &project.shell;
     setup::ensure(shell, &[setup::BUILD, setup::ZIP])?;
     cmd!(shell, "cargo build --release --package mizzle-godot").run()?;
@@ -22,11 +24,15 @@ pub fn zip(project: &Project, directory: &Path) -> Result<PathBuf> {
     for file in ["LICENSE-MIT", "LICENSE-APACHE"] {
         shell.copy_file(file, &addon)?;
     }
-    let (library, arch) = (format!("{DLL_PREFIX}mizzle_godot{DLL_SUFFIX}"), ARCH.replace("aarch64", "arm64"));
-    let folder = format!("bin/{OS}-{arch}");
-    shell.copy_file(project.release(&library), shell.create_dir(addon.join(&folder))?)?;
-    let manifest = addon.join("mizzle.gdextension");
-    shell.write_file(&manifest, format!("{}\n{OS}.{arch} = \"{folder}/{library}\"\n", shell.read_file(&manifest)?))?;
+    notices::write(project, "mizzle-godot", windows.is_some(), &addon)?;
+    let own = project.release(&format!("{DLL_PREFIX}mizzle_godot{DLL_SUFFIX}"));
+    let mut manifest = shell.read_file(addon.join(MANIFEST))? + "\n";
+    for (system, arch, library) in [(OS, ARCH, own)].into_iter().chain(windows.map(|dll| ("windows", "x86_64", dll))) {
+        let (arch, name) = (arch.replace("aarch64", "arm64"), library.file_name().unwrap_or_default().display());
+        shell.copy_file(&library, shell.create_dir(addon.join(format!("bin/{system}-{arch}")))?)?;
+        manifest += &format!("{system}.{arch} = \"bin/{system}-{arch}/{name}\"\n");
+    }
+    shell.write_file(addon.join(MANIFEST), manifest)?;
 
     let zip = directory.join("mizzle-godot.zip");
     shell.remove_path(&zip)?;
@@ -39,7 +45,7 @@ pub fn zip(project: &Project, directory: &Path) -> Result<PathBuf> {
 pub fn install(project: &Project, godot_project: &Path) -> Result<()> {
     let shell = &project.shell;
     let directory = shell.create_temp_dir()?;
-    let zip = zip(project, directory.path())?;
+    let zip = zip(project, None, directory.path())?;
     Ok(cmd!(shell, "unzip -q -o {zip} -d {godot_project}").quiet().run()?)
 }
 

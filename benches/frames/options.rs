@@ -115,10 +115,7 @@ fn row(name: &str) -> Result<Source> {
     }
     let count = name.to_lowercase().replace('k', "000").replace('m', "000000").parse().ok();
     let count = count.filter(|count| (100..=MAX_COUNT).contains(count)).ok_or_else(|| {
-        format!(
-            "--rows has '{name}'; give a name from --help, or a count from 100 to {}, such as 50k",
-            mizzle::MAX_PARTICLES
-        )
+        format!("--rows has '{name}'; give a name from --help, or a count from 100 to {MAX_COUNT}, such as 50k")
     })?;
     Ok(Source::Wave { name: format!("wave-{name}"), count })
 }

@@ -139,10 +139,12 @@ impl Declarations {
             assert!(bindings.matches("Access::Read").count() <= 16, "{file} binds more than 16 storage buffers");
             assert!(bindings.matches("Access::Store").count() <= 4, "{file} binds more than 4 storage images");
             let name = if entry.name == "main" { file.to_owned() } else { format!("{file}_{}", entry.name) };
+            let result = entry.function.result.as_ref();
+            let has_color = result.is_some_and(|result| !matches!(result.binding, Some(naga::Binding::BuiltIn(_))));
             let shader = format!(
                 "pub static {}: Shader = Shader {{ id: {}, name: {name:?}, entry: {:?}, draws: {}, \
-                 takes_argument: {takes_argument}, source: include_str!(\"{file}.wgsl\"), bindings: &[{bindings}], \
-                 switches: &[{switch_list}] }};",
+                 has_color: {has_color}, takes_argument: {takes_argument}, source: include_str!(\"{file}.wgsl\"), \
+                 bindings: &[{bindings}], switches: &[{switch_list}] }};",
                 name.to_shouty_snake_case(),
                 self.shaders.len(),
                 entry.name,

@@ -24,6 +24,8 @@ pub struct Shader {
     pub entry: &'static str,
     /// Whether this is a vertex and fragment pair.
     pub draws: bool,
+    /// Whether it draws a colour, and not depth alone.
+    pub has_color: bool,
     /// Whether it reads the one `u32` of immediate data.
     pub takes_argument: bool,
     /// Self-contained WGSL.

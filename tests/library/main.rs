@@ -24,6 +24,7 @@ mod optics;
 mod particles;
 mod rain;
 mod random;
+mod refraction;
 mod refusals;
 mod rust_api;
 mod shadows;

@@ -27,7 +27,7 @@ impl Executor {
             let draw = Draw {
                 vertices: Vertices::Indirect(Resource::Indirect, 0),
                 area: Viewport { x: 0, y: 0, width: 1, height: 1 },
-                target: Some(Target::Host(Slot::ColorTarget)),
+                target: shader.has_color.then_some(Target::Host(Slot::ColorTarget)),
                 blending: Blending::Over,
                 depth: Some(DepthTest { reversed: true, write: true }),
             };

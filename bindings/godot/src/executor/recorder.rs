@@ -1,7 +1,7 @@
 //! Turns a plan's steps into commands. Each dispatch and draw has a list of its own, since Godot orders lists, and
 //! not the commands in them.
 
-use godot::classes::rendering_device::{DataFormat, StorageBufferUsage, TextureUsageBits as Usage};
+use godot::classes::rendering_device::StorageBufferUsage;
 use godot::classes::{FramebufferCacheRd, RenderingDevice};
 use godot::prelude::*;
 use mizzle::plan::{Call, Draw, Groups, Plan, Slot, Step, Target, Vertices};
@@ -9,7 +9,7 @@ use mizzle::shaders::Resource;
 use mizzle::{Result, Viewport};
 
 use super::bindings::Bindings;
-use super::image::{Image, TextureDesc};
+use super::image::Image;
 use super::patches::PUSH_BYTES;
 use super::pipelines::{Attachments, Pipelines};
 use crate::owned::{DeviceRid, created};
@@ -91,22 +91,21 @@ impl<'a> Recorder<'a> {
 
     fn draw(&mut self, call: &Call, draw: &Draw) -> Result<()> {
         let depth = draw.depth.map(|_| self.bindings.host(Slot::DepthTarget));
-        let mut unseen = None;
-        let color = match (draw.target, depth) {
-            (Some(Target::Host(slot)), _) => self.bindings.host(slot),
-            (Some(Target::Own(resource)), _) => {
+        let color = match draw.target {
+            Some(Target::Host(slot)) => Some(self.bindings.host(slot)),
+            Some(Target::Own(resource)) => {
                 let own = self.bindings.own(resource)?;
                 self.device.texture_clear(own, Color::TRANSPARENT_BLACK, 0, 1, 0, 1);
-                Image(own)
+                Some(Image(own))
             }
-            (None, Some(depth)) => Image(unseen.insert(color_beside(depth)?).rid()),
-            (None, None) => return Ok(()),
+            None => None,
         };
-        let images = std::iter::once(color).chain(depth).map(|image| image.0).collect();
+        let Some(first) = color.or(depth) else { return Ok(()) };
+        let images = color.into_iter().chain(depth).map(|image| image.0).collect();
         let framebuffer = created(FramebufferCacheRd::get_cache_multipass(&images, &Array::new(), 1), "a framebuffer")?;
         let attachments = Attachments {
             format: self.device.framebuffer_get_format(framebuffer),
-            samples: color.format().get_samples(),
+            samples: first.format().get_samples(),
             blending: draw.blending,
             depth: draw.depth,
         };
@@ -154,14 +153,6 @@ struct Arguments {
     buffer: Rid,
     offset: u32,
     _copy: Option<DeviceRid>,
-}
-
-/// Godot refuses a pipeline whose colour has nowhere to go.
-fn color_beside(depth: Image) -> Result<DeviceRid> {
-    let format = depth.format();
-    let size = [format.get_width(), format.get_height()];
-    let desc = TextureDesc::new(DataFormat::R8_UNORM, size, Usage::COLOR_ATTACHMENT_BIT);
-    TextureDesc { samples: format.get_samples(), ..desc }.create("unseen colour", &[])
 }
 
 fn push_constants(call: &Call) -> PackedByteArray {

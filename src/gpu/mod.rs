@@ -133,7 +133,7 @@ impl Executor {
 
     /// Builds a general pipeline for every compute shader, and the pipelines that general ones have stood in for.
     pub fn prepare_all(&mut self) {
-        for shader in shaders::ALL.iter().filter(|shader| !shader.draws && !shader.name.ends_with("_custom")) {
+        for shader in shaders::ALL.iter().filter(|shader| !shader.draws && !shader.is_template()) {
             self.pipelines.prepare(&Call::new(shader, Switches::default(), 0), None, false);
         }
         self.pipelines.build_missed();
